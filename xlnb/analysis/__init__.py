@@ -1,0 +1,1 @@
+"""Tables about a model or its data. Each is a grid, which every interface shows in its own way."""

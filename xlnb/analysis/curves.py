@@ -1,0 +1,55 @@
+"""Points for ROC, precision-recall, lift and calibration charts."""
+
+import numpy as np
+
+from xlnb.analysis.outcomes import Outcomes
+from xlnb.analysis.tables import one_of
+from xlnb.cells.values import name_of, text_of
+from xlnb.errors import DataError, quote
+from xlnb.model.settings import class_place
+from xlnb.types import Floats, Grid
+
+CURVES = ("roc", "precision-recall", "lift", "calibration")
+MOST_POINTS = 500
+_CALIBRATION_BINS = 10
+
+
+def counts_above(outcomes: Outcomes, place: int) -> tuple[Floats, Floats, Floats]:
+    """Each distinct share, descending, with the rows in and out of the class at or above it."""
+    shares = outcomes.shares[:, place]
+    order = shares.argsort()[::-1]
+    shares, weights, is_in = shares[order], outcomes.weights[order], outcomes.truth[order] == place
+    is_last = np.append(shares[1:] != shares[:-1], True)
+    return shares[is_last], (weights * is_in).cumsum()[is_last], (weights * ~is_in).cumsum()[is_last]
+
+
+def curve(outcomes: Outcomes, which: object = None, positive: object = None) -> Grid:
+    """A header, then points whose first two columns are x and y. `positive` defaults to the last class."""
+    name = one_of(CURVES, "precision-recall" if name_of(which).lower() == "pr" else which, "curve")
+    place = class_place(outcomes.classes, positive) if name_of(positive) else len(outcomes.classes) - 1
+    thresholds, hits, false_alarms = counts_above(outcomes, place)
+    if not hits[-1] or not false_alarms[-1]:
+        raise DataError(f"A curve needs rows both in and out of the class {quote(text_of(outcomes.classes[place]))}.")
+    if name == "calibration":
+        return _calibration(outcomes, place)
+    taken, recall = hits + false_alarms, hits / hits[-1]
+    columns = {
+        "roc": {"False positive rate": false_alarms / false_alarms[-1], "True positive rate": recall},
+        "precision-recall": {"Recall": recall, "Precision": hits / taken},
+        "lift": {"Share of rows": taken / taken[-1], "Lift": recall * taken[-1] / taken, "Share found": recall},
+    }[name] | {"Threshold": thresholds}
+    # Thinned evenly by rows, since a chart gains nothing from more points.
+    kept = np.arange(len(taken))
+    if len(taken) > MOST_POINTS:
+        kept = np.unique(taken.searchsorted(np.linspace(taken[0], taken[-1], MOST_POINTS)))
+    origin: Grid = [[0.0, 0.0, ""]] if name == "roc" else []
+    return [list(columns), *origin, *np.column_stack(list(columns.values()))[kept].tolist()]
+
+
+def _calibration(outcomes: Outcomes, place: int) -> Grid:
+    shares, weights = outcomes.shares[:, place], outcomes.weights
+    bins = np.linspace(0, 1, _CALIBRATION_BINS + 1)[1:-1].searchsorted(shares)
+    rows, predicted, observed = (np.bincount(bins, weights * each) for each in (1.0, shares, outcomes.truth == place))
+    used = rows > 0
+    points = np.column_stack([predicted[used] / rows[used], observed[used] / rows[used], rows[used]])
+    return [["Predicted share", "Observed share", "Rows"], *points.tolist()]

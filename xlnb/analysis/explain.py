@@ -1,0 +1,86 @@
+"""One prediction, factor by factor."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+
+from xlnb import limits
+from xlnb.analysis.tables import exact_prior, one_of
+from xlnb.cells.rows import OneRow
+from xlnb.cells.values import text_of
+from xlnb.model.feature import Exact, log
+from xlnb.model.model import NaiveBayes
+from xlnb.model.reasons import Reason
+from xlnb.types import Cell, Floats, Grid
+
+FORMS = ("number", "fraction", "log")
+_LOG_LIMIT = 700
+_FRACTION_BITS = 400
+
+
+def explain(model: NaiveBayes, row: OneRow, show: object = None) -> Grid:
+    form = one_of(FORMS, show, "way to show an explanation")
+    shares = model.score_row(row)
+    factors: list[list[Exact] | None] = []
+
+    def entries(logs: Floats, exact: list[Exact] | None) -> list[Cell]:
+        if form == "fraction" and exact and all(len(each.text) <= limits.RESULT_TEXT for each in exact):
+            return [each.text for each in exact]
+        return [_logarithm(each) if form == "log" else _number(each) for each in logs.tolist()]
+
+    def factor(name: str, value: str, logs: Floats, exact: list[Exact] | None) -> list[Cell]:
+        factors.append(exact)
+        return [name, value, *entries(logs, exact)]
+
+    table: Grid = [["Column", "Value", *model.classes], factor("Prior", "", log(model.prior), exact_prior(model))]
+    if model.tuning:
+        table.append(factor("Adjustment", "fitted by tuning", model.tuning.log_bias, None))
+    empty: list[Cell] = [""] * len(model.classes)
+    for feature, weight in model.terms:
+        if why := feature.left_out(row):
+            value = "" if why == "blank" else f"{_typed(row, list(feature.inputs))}: "
+            table.append([feature.name, f"{value}{why}, left out", *empty])
+            continue
+        value = feature.describe(row) + ("" if weight == 1 else f", to the power {weight:.3g}")
+        exact = feature.exact(row) if weight == 1 and form == "fraction" else None
+        table.append(factor(feature.name, value, weight * (feature.evidence(row) + np.zeros(len(empty))), exact))
+    table += [
+        [source.name, "skipped" + f" ({source.reason})" * (source.reason != Reason.CHOSEN), *empty]
+        for source in model.sources
+        if source.name not in model.inputs and source.reason not in (Reason.LABEL, Reason.WEIGHTS)
+    ]
+    scores = _exact_scores(factors)
+    table.append(["Score", "", *entries(model.log_scores(row, model.log_start.copy()), _written(scores))])
+    exact_shares = _written([score / sum(scores) for score in scores]) if form == "fraction" else None
+    table.append(["Probability", "", *([each.text for each in exact_shares] if exact_shares else shares.tolist())])
+    return table
+
+
+def _typed(row: OneRow, names: list[str]) -> str:
+    return ", ".join(text_of(row.value(name))[:80] for name in names)
+
+
+def _exact_scores(factors: list[list[Exact] | None]) -> list[Fraction]:
+    exact = [each for each in factors if each]
+    if len(exact) < len(factors):
+        return []
+    return [math.prod((each.value for each in by_class), start=Fraction(1)) for by_class in zip(*exact, strict=True)]
+
+
+def _written(fractions: list[Fraction]) -> list[Exact] | None:
+    if any(fraction.denominator.bit_length() > _FRACTION_BITS for fraction in fractions):
+        return None
+    return [Exact(str(fraction), fraction) for fraction in fractions]
+
+
+def _logarithm(logarithm: float) -> Cell:
+    return logarithm if math.isfinite(logarithm) else "-infinity"
+
+
+def _number(logarithm: float) -> Cell:
+    """The number itself; as text where a cell could not hold it."""
+    if abs(logarithm) < _LOG_LIMIT or math.isinf(logarithm):
+        return math.exp(logarithm)
+    power, digits = divmod(logarithm / math.log(10), 1)
+    return f"{10**digits:.6g}E{power:+.0f}"

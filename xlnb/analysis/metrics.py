@@ -1,0 +1,71 @@
+"""How good predictions are, in the figures that sklearn.metrics also gives."""
+
+import numpy as np
+
+from xlnb.analysis.curves import counts_above
+from xlnb.analysis.outcomes import Outcomes
+from xlnb.cells.values import text_of
+from xlnb.types import Cell, Floats, Grid, Ints
+
+# A share of 0 for the true class would make the log loss infinite.
+_SMALLEST_SHARE = np.finfo(float).eps
+UNDEFINED = "n/a"
+
+
+def log_losses(shares: Floats, truth: Ints) -> Floats:
+    return -np.log(shares[np.arange(len(truth)), truth].clip(_SMALLEST_SHARE, 1 - _SMALLEST_SHARE))
+
+
+def confusion_counts(outcomes: Outcomes) -> Floats:
+    size = len(outcomes.classes)
+    return np.bincount(outcomes.truth * size + outcomes.predicted, outcomes.weights, size * size).reshape(size, size).astype(float)
+
+
+def confusion(outcomes: Outcomes) -> Grid:
+    rows = zip(outcomes.classes, confusion_counts(outcomes).tolist(), strict=True)
+    return [["Actual \\ Predicted", *outcomes.classes], *([actual, *counts] for actual, counts in rows)]
+
+
+def figures(outcomes: Outcomes) -> Grid:
+    """Name and value rows. The baseline always answers with these rows' own class shares."""
+    counts = confusion_counts(outcomes)
+    actual, predicted, right = counts.sum(axis=1), counts.sum(axis=0), counts.diagonal()
+    total, weights = float(counts.sum()), outcomes.weights
+    present = actual[actual > 0] / total
+    losses = log_losses(outcomes.shares, outcomes.truth)
+    misses = outcomes.shares.copy()
+    misses[np.arange(len(misses)), outcomes.truth] -= 1
+    brier = float(np.einsum("i,ij,ij->", weights, misses, misses)) / total
+    table: Grid = [
+        ["Accuracy", float(right.sum()) / total],
+        ["Majority baseline", float(present.max())],
+        ["Log loss", float((losses * weights).sum()) / total],
+        ["Baseline log loss", abs(float(present @ np.log(present)))],
+        ["AUC", _auc(outcomes, actual)],
+        ["Brier score", brier / 2 if len(counts) == 2 else brier],
+        ["Errors", float((counts - np.diag(right)).sum())],
+        ["Rows", total],
+    ]
+    if outcomes.folds is not None:
+        sizes = np.bincount(outcomes.folds, weights)
+        table.append(["Folds", float(len(sizes))])
+        for name, by_row in (("Accuracy", outcomes.truth == outcomes.predicted), ("Log loss", losses)):
+            by_fold = np.bincount(outcomes.folds, by_row * weights) / sizes
+            table.append([f"{name} SD across folds", float(by_fold.std(ddof=1))])
+    for at, value in enumerate(outcomes.classes):
+        for name, out_of in (("Precision", predicted[at]), ("Recall", actual[at])):
+            table.append([f"{name}: {text_of(value)}", float(right[at] / out_of) if out_of else UNDEFINED])
+    return table
+
+
+def _auc(outcomes: Outcomes, actual: Floats) -> Cell:
+    """With more than two classes, the mean of each class against the rest."""
+    present = np.flatnonzero(actual).tolist()
+    if len(present) < 2:
+        return UNDEFINED
+    areas = []
+    for at in present[1:] if len(actual) == 2 else present:
+        _, hits, false_alarms = counts_above(outcomes, at)
+        middles = hits - np.diff(hits, prepend=0) / 2
+        areas.append((middles * np.diff(false_alarms, prepend=0)).sum() / (hits[-1] * false_alarms[-1]))
+    return float(np.mean(areas))

@@ -1,0 +1,31 @@
+"""Scores as shares of their sum."""
+
+import numpy as np
+
+from xlnb.cells.grids import require_rectangle, without_empty_tail
+from xlnb.cells.values import read_cell, text_of
+from xlnb.errors import DataError, quote
+from xlnb.model.pairs import read_number
+from xlnb.types import Grid, RawGrid
+
+
+def normalize(scores: RawGrid) -> Grid:
+    """In the same shape. A single row or column is one set of scores, and so is each row of a block."""
+    rows = without_empty_tail(scores)
+    require_rectangle(rows)
+    numbers = np.array([[_score(cell) for cell in row] for row in rows] or [[0.0]])
+    axis = 0 if numbers.shape[1] == 1 else 1
+    largest = np.fmax.reduce(numbers, axis, keepdims=True)
+    if (largest == 0).any() or np.isnan(largest).all():
+        raise DataError("The scores add up to 0, so they have no shares. Smoothing (alpha above 0) avoids zero scores.")
+    shares = numbers / largest
+    shares /= np.nansum(shares, axis, keepdims=True).clip(1)
+    return [["" if np.isnan(share) else share for share in row] for row in shares.tolist()]
+
+
+def _score(cell: object) -> float:
+    value = read_cell(cell)
+    number = np.nan if value is None else read_number(cell)
+    if number is None or number < 0:
+        raise DataError(f"A score must be a number, 0 or more, not {quote(text_of(value))}.")
+    return number

@@ -1,0 +1,86 @@
+"""Probability tables, counts and notes."""
+
+from collections.abc import Sequence
+
+from xlnb.cells.values import fold, name_of, text_of
+from xlnb.errors import unknown_name
+from xlnb.model.counted import count_table
+from xlnb.model.feature import Exact, exact_share
+from xlnb.model.kinds.probability import as_fraction
+from xlnb.model.model import NaiveBayes, Source
+from xlnb.model.reasons import SENTENCES, Reason
+from xlnb.types import Cell, Grid
+
+TABLE_FORMS = ("probability", "count", "smoothed", "fraction")
+
+
+def one_of(choices: Sequence[str], given: object, what: str) -> str:
+    """The choice named, which may be in the plural; the first if none is."""
+    word = name_of(given).lower() or choices[0]
+    for choice in choices:
+        if word in (choice, choice + "s", choice.removesuffix("y") + "ies"):
+            return choice
+    raise unknown_name(what, word, choices)
+
+
+def exact_prior(model: NaiveBayes) -> list[Exact]:
+    counts = model.class_counts
+    if model.prior_is_counted and not (counts % 1).any():
+        return [exact_share(count, counts.sum(), model.prior_alpha, len(counts)) for count in counts]
+    return [Exact(str(share), share) for share in map(as_fraction, model.prior.tolist())]
+
+
+def _prior_row(model: NaiveBayes, show: str) -> list[Cell]:
+    if show == "fraction":
+        return ["prior", *(share.text for share in exact_prior(model))]
+    if show == "probability":
+        return ["prior", *model.prior.tolist()]
+    return count_table(["prior"], model.class_counts[None], model.prior_alpha, show)[0]
+
+
+def probability_table(model: NaiveBayes, column: object = None, show: object = None) -> Grid:
+    form, name = one_of(TABLE_FORMS, show, "way to show a table"), name_of(column)
+    if fold(name) == fold(model.label):
+        return [[model.label, *model.classes], _prior_row(model, form)]
+    features = model.features_of(name) if name else model.features
+    if name and len(features) == 1:
+        return [[features[0].name, *model.classes], *features[0].table(form)]
+    table: Grid = [["Column", "Value", *model.classes]]
+    if not name:
+        table.append([model.label, *_prior_row(model, form)])
+    return table + [[feature.name, *row] for feature in features for row in feature.table(form)]
+
+
+def notes(model: NaiveBayes) -> Grid:
+    sources = model.sources
+    if all(source.reason != Reason.LABEL for source in sources):
+        sources = [*sources, Source(model.label, Reason.LABEL)]
+    table: Grid = [["Column", "Kind", "Note"]]
+    for source in sources:
+        kind, remarks = _about(model, source)
+        why = SENTENCES.get(source.reason, source.reason).replace("{name}", source.name)
+        table += [[source.name, kind, note] for note in (why, *source.remarks, *remarks)]
+    return table
+
+
+def _about(model: NaiveBayes, source: Source) -> tuple[str, list[str]]:
+    if source.reason == Reason.LABEL:
+        count = model.unlabelled
+        return "label", [f"{_rows(count)} no label and {'was' if count == 1 else 'were'} not trained on."] * bool(count)
+    features = [feature for feature in model.features if source.name in feature.inputs]
+    if not features:
+        return "weight" if source.reason == Reason.WEIGHTS else "skip", []
+    classes = [text_of(value) for value in model.classes]
+    remarks = [note for feature in features for note in feature.notes(classes)]
+    alone = [feature for feature in features if len(feature.inputs) == 1 and feature.observed is not None]
+    if alone and source.reason != Reason.TYPED:
+        blanks = round(model.class_counts.sum() - (alone[0].observed or 0), 6)
+        if blanks > 0:
+            remarks.append(f"{_rows(blanks)} a blank here, left out of this column's counts.")
+    if model.tuning:
+        remarks += [f"{f.name} ({f.kind}) has weight {weight:.3g}." for f, weight in model.terms if f in features]
+    return ", ".join(dict.fromkeys(feature.kind for feature in features)), remarks
+
+
+def _rows(count: float) -> str:
+    return "1 row has" if count == 1 else f"{text_of(float(count))} rows have"

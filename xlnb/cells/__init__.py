@@ -1,0 +1,1 @@
+"""How cells are read. Worksheet ranges, DataFrames and files all pass through here."""

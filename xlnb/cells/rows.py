@@ -1,0 +1,67 @@
+"""What a model asks of the rows that it scores, and the answers for a single row."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Protocol
+
+from xlnb.cells.spelling import Conventions
+from xlnb.cells.values import Fault, Key, Value, as_number, fault_message, key_of, read_cell
+from xlnb.errors import DataError
+from xlnb.types import Floats, Ints
+
+
+class Rows(Protocol):
+    """A block answers with arrays and one row with scalars, so a kind writes its formula once."""
+
+    def lookup(self, name: str, index: Mapping[Key, int], absent: int) -> Ints | int:
+        """Where each row's value stands in the index."""
+
+    def numbers(self, name: str) -> Floats | float:
+        """Each row's number; NaN where it is missing."""
+
+    def by_number(self, name: str, score: Callable[[Floats | float], Floats]) -> Floats | float:
+        """`score` of each row's number, given as a column vector; 0 where it is missing."""
+
+    def by_value(self, name: str, score: Callable[[list[Value]], Floats]) -> Floats:
+        """`score` of each row's value, computed once per distinct value."""
+
+
+class OneRow:
+    """A filled-down formula's row. It skips the arrays that only a block repays."""
+
+    __slots__ = ("cells", "conventions", "places", "row_name")
+
+    def __init__(
+        self,
+        cells: Sequence[object],
+        places: Mapping[str, int],
+        conventions: Conventions,
+        row_name: str = "row 1",
+    ) -> None:
+        self.cells = cells
+        self.places = places
+        self.conventions = conventions
+        self.row_name = row_name
+
+    def value(self, name: str) -> Value:
+        value = read_cell(self.cells[self.places[name]], self.conventions)
+        if isinstance(value, Fault):
+            raise DataError(fault_message(value, name, self.row_name))
+        return value
+
+    def lookup(self, name: str, index: Mapping[Key, int], absent: int) -> int:
+        return index.get(key_of(self.value(name)), absent)
+
+    def numbers(self, name: str) -> float:
+        number = as_number(read_cell(self.cells[self.places[name]], self.conventions))
+        if isinstance(number, Fault):
+            raise DataError(fault_message(number, name, self.row_name))
+        return number
+
+    def by_number(self, name: str, score: Callable[[Floats | float], Floats]) -> Floats | float:
+        number = self.numbers(name)
+        return 0.0 if math.isnan(number) else score(number)
+
+    def by_value(self, name: str, score: Callable[[list[Value]], Floats]) -> Floats:
+        scores: Floats = score([self.value(name)])[0]
+        return scores

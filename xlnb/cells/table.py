@@ -1,0 +1,170 @@
+"""Named columns from a range or a DataFrame, each read only when it is needed."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from xlnb import limits
+from xlnb.cells.column import Column, read_column
+from xlnb.cells.grids import first_filled_row, is_empty, require_rectangle, without_empty_tail
+from xlnb.cells.spelling import USUAL, Conventions
+from xlnb.cells.values import Key, Value, fault_message, fold, name_of
+from xlnb.errors import DataError, quote, unknown_name
+from xlnb.types import Floats, Ints, RawGrid
+
+
+def column_names(header: Iterable[object]) -> list[str]:
+    return [name_of(cell) or f"Column {at}" for at, cell in enumerate(header, 1)]
+
+
+class Table:
+    """A block of rows. It answers the `Rows` protocol with arrays."""
+
+    def __init__(
+        self,
+        names: list[str],
+        cells: Sequence[Any],
+        size: int,
+        row_name: Callable[[int], str],
+        conventions: Conventions = USUAL,
+    ) -> None:
+        limits.require_at_most(limits.COLUMNS, len(names), "columns", "Choose fewer.")
+        self.names = names
+        self.cells = cells
+        self.size = size
+        self.row_name = row_name
+        self.conventions = conventions
+        self._columns: dict[str, Column] = {}
+
+    @staticmethod
+    def from_rows(names: list[str], rows: RawGrid, first_row: int, conventions: Conventions = USUAL) -> "Table":
+        require_rectangle(rows)
+        if rows and len(rows[0]) != len(names):
+            raise DataError("The rows and their header differ in length. Give a rectangular range.")
+        flat = np.fromiter(chain.from_iterable(rows), object, len(rows) * len(names))
+        cells = list(flat.reshape(len(rows), len(names)).T)
+        return Table(names, cells, len(rows), lambda row: f"row {row + first_row}", conventions)
+
+    @staticmethod
+    def from_grid(grid: RawGrid) -> "Table":
+        """A range with a header row. Messages count rows from the top of the range."""
+        grid = without_empty_tail(grid)
+        top = first_filled_row(grid)
+        if len(grid) < top + 2:
+            raise DataError("The data needs a header row and at least one row below it.")
+        return Table.from_rows(column_names(grid[top]), grid[top + 1 :], top + 2)
+
+    @staticmethod
+    def from_frame(frame: pd.DataFrame) -> "Table":
+        cells = [series for _, series in frame.items()]
+        index = frame.index
+        return Table(column_names(frame.columns), cells, len(frame), lambda row: f"row {index[row]}")
+
+    def assuming(self, conventions: Conventions) -> "Table":
+        if conventions == self.conventions:
+            return self
+        return Table(self.names, self.cells, self.size, self.row_name, conventions)
+
+    def with_column(self, name: str, cells: Any) -> "Table":
+        return Table([*self.names, name], [*self.cells, cells], self.size, self.row_name, self.conventions)
+
+    def take(self, rows: Ints) -> "Table":
+        return _Selection(self, rows)
+
+    @cached_property
+    def _places(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for at, name in enumerate(self.names):
+            places.setdefault(fold(name), []).append(at)
+        return places
+
+    def has(self, name: str) -> bool:
+        return fold(name) in self._places
+
+    def place(self, name: str) -> int:
+        places = self._places.get(fold(name))
+        if places is None:
+            raise unknown_name("column", name, self.names)
+        if len(places) > 1:
+            raise DataError(
+                f"Columns {places[0] + 1} and {places[1] + 1} are both named {quote(name)}. Rename one of them."
+            )
+        return places[0]
+
+    def find(self, column: object) -> str:
+        """The name of a column given by its header or its number, counted from 1."""
+        name = name_of(column)
+        if not self.has(name) and name.isdecimal():
+            if not 1 <= int(name) <= len(self.names):
+                raise DataError(f"There is no column {name}: the data has {len(self.names)} columns.")
+            return self.names[int(name) - 1]
+        return self.names[self.place(name)]
+
+    def column(self, name: str) -> Column:
+        if name not in self._columns:
+            self._columns[name] = self._read(name)
+        return self._columns[name]
+
+    def _read(self, name: str) -> Column:
+        return read_column(self.cells[self.place(name)], self.conventions)
+
+    def failures(self, name: str, numeric: bool) -> dict[int, str]:
+        faults = self.column(name).faults(numeric)
+        return {row: fault_message(fault, name, self.row_name(row)) for row, fault in faults.items()}
+
+    def checked(self, name: str, numeric: bool) -> Column:
+        """The column, if every cell of it can be used."""
+        column = self.column(name)
+        for row, fault in column.faults(numeric).items():
+            raise DataError(fault_message(fault, name, self.row_name(row)))
+        return column
+
+    def raw_cells(self, name: str, rows: Ints) -> list[Any]:
+        return list(self.cells[self.place(name)].take(rows).tolist())
+
+    def empty_rows(self, hint: str | None) -> Ints:
+        """The rows in which every cell is empty. `hint`, a column already read, narrows the search."""
+        rows = np.arange(self.size) if hint is None else np.flatnonzero(self.column(hint).missing)
+        for cells in self.cells:
+            if not len(rows):
+                break
+            chosen = np.asarray(cells.take(rows), dtype=object)
+            rows = rows[pd.isna(chosen) | np.fromiter(map(is_empty, chosen), bool, len(rows))]
+        return rows
+
+    def lookup(self, name: str, index: Mapping[Key, int], absent: int) -> Ints:
+        column = self.column(name)
+        places = np.array([index.get(key, absent) for key in column.keys], dtype=np.intp)
+        return places.take(column.levels[0])
+
+    def numbers(self, name: str) -> Floats:
+        return self.column(name).numbers
+
+    def by_number(self, name: str, score: Callable[[Floats | float], Floats]) -> Floats:
+        numbers = self.numbers(name)
+        scores = score(numbers[:, None])
+        scores[np.flatnonzero(np.isnan(numbers))] = 0.0
+        return scores
+
+    def by_value(self, name: str, score: Callable[[list[Value]], Floats]) -> Floats:
+        codes, values = self.column(name).levels
+        return score(values).take(codes, axis=0)
+
+
+class _Selection(Table):
+    """Some rows of a table, whose cells are read only once however often it is split."""
+
+    def __init__(self, whole: Table, rows: Ints) -> None:
+        super().__init__(whole.names, [], len(rows), lambda row: whole.row_name(int(rows[row])), whole.conventions)
+        self._whole = whole
+        self._rows = rows
+
+    def _read(self, name: str) -> Column:
+        return self._whole.column(name).take(self._rows)
+
+    def raw_cells(self, name: str, rows: Ints) -> list[Any]:
+        return self._whole.raw_cells(name, self._rows[rows])

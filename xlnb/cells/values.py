@@ -1,0 +1,184 @@
+"""One cell: from what a host hands over to a clean value, and the key that values match by."""
+
+import math
+import re
+import unicodedata
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from functools import lru_cache
+from numbers import Integral, Real
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from xlnb import limits
+from xlnb.cells import spelling
+from xlnb.cells.spelling import USUAL, Conventions
+from xlnb.errors import FAILURE_PREFIX, quote
+from xlnb.types import Cell
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A cell that cannot be used: an error value, or text with two readings."""
+
+    text: str
+    remedy: str = "Fix or clear that cell."
+
+
+Value: TypeAlias = Cell | Fault | None
+Key: TypeAlias = str | float | None
+
+BLANK_TEXT = "(blank)"
+# COM hands over an error cell as this integer plus Excel's own error number.
+COM_ERROR_BASE = -2146828288
+ERROR_NUMBERS = {
+    2000: "#NULL!",
+    2007: "#DIV/0!",
+    2015: "#VALUE!",
+    2023: "#REF!",
+    2029: "#NAME?",
+    2036: "#NUM!",
+    2042: "#N/A",
+    2043: "#GETTING_DATA",
+    2045: "#SPILL!",
+    2046: "#CONNECT!",
+    2047: "#BLOCKED!",
+    2048: "#UNKNOWN!",
+    2049: "#FIELD!",
+    2050: "#CALC!",
+    2051: "#BUSY!",
+}
+ERROR_TEXTS = frozenset({*ERROR_NUMBERS.values(), "#PYTHON!"})
+MISSING_MARKS = frozenset({"n/a", "n.a.", "na", "nan", "null", "?", "-", "--", "–", "—", "."})
+LARGEST_WHOLE = 10**15
+
+_OUTER_SPACE = re.compile(r"^[\s\u200b\u2060\ufeff]+|(?<![\s\u200b\u2060\ufeff])[\s\u200b\u2060\ufeff]+$")
+_TRUTH = {"true": True, "false": False}
+
+
+def read_cell(raw: object, conventions: Conventions = USUAL) -> Value:
+    if isinstance(raw, float):
+        if -limits.LARGEST_NUMBER <= raw <= limits.LARGEST_NUMBER:
+            return float(raw)
+        return None if math.isnan(raw) else Fault(str(raw), "That number is too large to use.")
+    if isinstance(raw, str):
+        return read_text(raw, conventions)
+    if raw is None or raw is pd.NA or raw is pd.NaT:
+        return None
+    if isinstance(raw, bool | np.bool_):
+        return bool(raw)
+    if isinstance(raw, np.datetime64 | np.timedelta64):
+        return read_cell(pd.Series([raw]).iloc[0])
+    if isinstance(raw, Integral):
+        return _read_integer(int(raw))
+    if isinstance(raw, Real | Decimal):
+        return read_cell(float(raw))
+    if isinstance(raw, datetime):
+        return spelling.serial(raw)
+    if isinstance(raw, date):
+        return spelling.serial(datetime.combine(raw, time()))
+    if isinstance(raw, time):
+        return spelling.serial(datetime.combine(spelling.EPOCH, raw))
+    if isinstance(raw, timedelta):
+        return raw / spelling.DAY
+    return read_text(str(raw), conventions)
+
+
+def _read_integer(number: int) -> Value:
+    if error := ERROR_NUMBERS.get(number - COM_ERROR_BASE):
+        return read_text(error, USUAL)
+    return float(number) if abs(number) < LARGEST_WHOLE else str(number)
+
+
+def tidy(text: str) -> str:
+    if text.isascii():
+        return text.strip()
+    return _OUTER_SPACE.sub("", unicodedata.normalize("NFC", text))
+
+
+@lru_cache(maxsize=4096)
+def read_text(raw: str, conventions: Conventions) -> Value:
+    text = tidy(str(raw))
+    if not text or text == "#N/A":
+        return None
+    if text[0] == "#" and (text in ERROR_TEXTS or text.startswith(FAILURE_PREFIX)):
+        return Fault(text)
+    if len(text) < 6 and text.lower() in _TRUTH:
+        return _TRUTH[text.lower()]
+    found = spelling.readings(normal_form(text))
+    if not found:
+        return text
+    numbers = set(found.values())
+    if len(numbers) > 1:
+        numbers = {found[convention] for convention in conventions if convention in found}
+    if len(numbers) == 1:
+        return read_cell(numbers.pop() + 0.0)
+    if "dmy" in found:
+        return Fault(text, "Is the day or the month first? Set the option dates=dmy or dates=mdy.")
+    return Fault(text, "Which is the decimal mark? Set the option decimal=point or decimal=comma.")
+
+
+def normal_form(text: str) -> str:
+    return text if text.isascii() else unicodedata.normalize("NFKC", text)
+
+
+def fold(text: str) -> str:
+    """Text with case and Unicode form taken out."""
+    return text.lower() if text.isascii() else normal_form(normal_form(text).casefold())
+
+
+def round_as_excel(number: float) -> float:
+    return number if number.is_integer() else float(f"{number:.15g}")
+
+
+def key_of(value: Value) -> Key:
+    """Values match when their keys do. TRUE gets a text key, as Python has True == 1."""
+    if isinstance(value, str):
+        return fold(value)
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, float):
+        return round_as_excel(value)
+    return None if value is None else value.text
+
+
+def sort_key(value: Value) -> tuple[int, Key]:
+    """Excel's ascending order: numbers, text, FALSE and TRUE, then blank."""
+    rank = {float: 0, str: 1, bool: 2}.get(type(value), 3)
+    return rank, key_of(value)
+
+
+def text_of(value: Value) -> str:
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, float):
+        return f"{value + 0.0:.15g}"
+    if isinstance(value, Fault):
+        return value.text
+    return BLANK_TEXT if value is None else value
+
+
+def name_of(raw: object) -> str:
+    """A header cell as a column name; empty if the cell is blank."""
+    if isinstance(raw, str):
+        return tidy(str(raw))
+    value = read_cell(raw)
+    return "" if value is None else text_of(value)
+
+
+def as_number(value: Value) -> float | Fault:
+    """A value in a column of numbers, with NaN for a missing one."""
+    if isinstance(value, float | Fault):
+        return value
+    if value is None or key_of(value) in MISSING_MARKS:
+        return math.nan
+    if isinstance(value, str) and re.fullmatch(r"-?\d+(\.\d+)?", value, re.ASCII):
+        return float(value)
+    return Fault(text_of(value), "That is not a number: fix it, or set the column's kind.")
+
+
+def fault_message(fault: Fault, column: str, row: str) -> str:
+    return f"Column {quote(column)}, {row} holds {quote(fault.text)}. {fault.remedy}"

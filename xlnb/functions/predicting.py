@@ -1,0 +1,75 @@
+"""Functions that score rows."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from xlnb.analysis.normalize import normalize
+from xlnb.cells.grids import as_grid, is_empty_row, single_cell
+from xlnb.cells.rows import OneRow
+from xlnb.errors import FAILURE_PREFIX
+from xlnb.functions.arguments import read_model
+from xlnb.functions.declare import fit, fit_cell, worksheet_function
+from xlnb.model.matching import layout_for, match_rows, may_be_header
+from xlnb.model.model import NaiveBayes
+from xlnb.model.settings import Settings, class_place, with_scoring_options
+from xlnb.types import Cell, Floats, Grid
+
+
+@worksheet_function("NB_PREDICT(Model, Query)", options='threshold, cost or prior, as in "threshold=0.3".')
+def nb_predict(model: Any, rows: Any, options: Any = None) -> Grid:
+    """Predicts the class of each row."""
+    parsed = read_model(model)
+    if options is not None:
+        parsed = _with_settings(parsed, with_scoring_options(parsed.settings, options))
+    classes = _class_cells(parsed)
+    return _scored(parsed, rows, [parsed.label], lambda shares: classes.take(parsed.decision.choose(shares), 0))
+
+
+@worksheet_function("NB_PROBA(Model, Query)", class_name="The one class to show. All classes if omitted.")
+def nb_proba(model: Any, rows: Any, class_name: Any = None) -> Grid:
+    """Gives each row's share for each class, from 0 to 1."""
+    parsed = read_model(model)
+    if class_name is None or (wanted := single_cell(class_name, "class")) is None:
+        return _scored(parsed, rows, parsed.classes, lambda shares: shares)
+    at = class_place(parsed.classes, wanted)
+    return _scored(parsed, rows, [parsed.classes[at]], lambda shares: shares[..., at : at + 1])
+
+
+@worksheet_function("NB_NORMALIZE({0.13, 0.05})", scores="A row or a column of scores. In a block, each row is a set.")
+def nb_normalize(scores: Any) -> Grid:
+    """Turns scores into shares of their sum."""
+    return normalize(as_grid(scores))
+
+
+@lru_cache(maxsize=32)
+def _with_settings(model: NaiveBayes, settings: Settings) -> NaiveBayes:
+    return replace(model, settings=settings)
+
+
+@lru_cache(maxsize=32)
+def _class_cells(model: NaiveBayes) -> Any:
+    return np.array([[fit_cell(value)] for value in model.classes], dtype=object)
+
+
+def _scored(model: NaiveBayes, rows: Any, header: list[Cell], present: Callable[[Floats], Any]) -> Grid:
+    grid = as_grid(rows)
+    if len(grid) == 1 and not may_be_header(model, grid[0]):
+        if is_empty_row(grid[0]):
+            return [[""] * len(header)]
+        row = OneRow(grid[0], layout_for(model, len(grid[0])), model.conventions)
+        return [present(model.score_row(row)).tolist()]
+    table, has_header = match_rows(model, grid)
+    shares, failures = model.score(table)
+
+    result: Grid = present(shares).tolist()
+    for at, message in failures.items():
+        result[at] = [fit(FAILURE_PREFIX + message), *[""] * (len(header) - 1)]
+    for at in table.empty_rows(next(iter(model.inputs), None)).tolist():
+        result[at] = [""] * len(header)
+    if has_header:
+        result.insert(0, [fit_cell(cell) for cell in header])
+    return result

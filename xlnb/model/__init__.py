@@ -1,0 +1,1 @@
+"""The classifier: counting, scoring and the model table. It needs pandas and numpy alone."""

@@ -1,0 +1,66 @@
+"""Text in the model table, written so that no spreadsheet or CSV reader can change it."""
+
+import json
+import re
+
+from xlnb import limits
+from xlnb.cells.spelling import MONTH, USUAL
+from xlnb.cells.values import Fault, Value, read_cell, read_text
+from xlnb.model.block import damaged
+from xlnb.types import Cell
+
+# What a spreadsheet might take for a formula, a number, a date, a time or an error.
+_FRAGILE = re.compile(
+    rf"""^[=+\-@'"#&\s]|[\x00-\x1f]|\s$|_x[0-9a-f]{{4}}_|^(?=.*\d)(?:[\W\d_]|{MONTH}|[ap]m?\b|(?<=\d)[et](?=[-+\d]))*$""",
+    re.IGNORECASE,
+)
+# Excel counts a character beyond the basic plane twice.
+_PIECE = limits.RESULT_TEXT // 2 - 2
+_REFERENCE = re.compile(r"&([0-9]{1,9}) .*", re.DOTALL)
+
+
+class TextWriter:
+    """Fragile text goes in quotes. Text too long for a cell goes, in pieces, at the table's end."""
+
+    def __init__(self) -> None:
+        self.long_lines: list[list[Cell]] = []
+
+    def cell(self, value: Value) -> Cell:
+        if not isinstance(value, str):
+            return value if isinstance(value, float | bool) else ""
+        text = str(value)
+        if not text or _FRAGILE.search(text[:300]) or read_text(text, USUAL) != text:
+            text = json.dumps(text, ensure_ascii=False)
+        if len(text) <= _PIECE or len(text.encode("utf-16-le", "replace")) <= 2 * limits.RESULT_TEXT:
+            return text
+        text = json.dumps(value, ensure_ascii=False)[1:-1]
+        number = len(self.long_lines) + 1
+        self.long_lines += [[f"&{number}", f"[{text[at : at + _PIECE]}]"] for at in range(0, len(text), _PIECE)]
+        return f"&{number} {text[:30]}…"
+
+
+class TextReader:
+    def __init__(self, long_lines: list[tuple[str, str]]) -> None:
+        self._long: dict[str, str] = {}
+        for tag, piece in long_lines:
+            self._long[tag] = self._long.get(tag, "") + piece[1:-1]
+
+    def value(self, raw: object) -> Value:
+        if isinstance(raw, str) and raw[:1] in ('"', "&"):
+            if reference := _REFERENCE.fullmatch(raw):
+                if f"&{reference[1]}" not in self._long:
+                    raise damaged(f"the long text &{reference[1]} is missing")
+                return _unquoted(f'"{self._long[f"&{reference[1]}"]}"')
+            if raw[0] == '"':
+                return _unquoted(raw)
+        value = read_cell(raw)
+        if isinstance(value, Fault):
+            raise damaged(f"it holds {value.text[:80]}")
+        return value
+
+
+def _unquoted(text: str) -> str:
+    try:
+        return str(json.loads(text))
+    except ValueError:
+        raise damaged(f"the quoted text {text[:40]} is broken") from None

@@ -1,0 +1,96 @@
+"""The base of every kind that puts each row in one group and counts the groups."""
+
+import math
+from abc import abstractmethod
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from xlnb.cells.rows import OneRow, Rows
+from xlnb.model.feature import Exact, Feature, exact_share, log, smoothed_shares
+from xlnb.types import Cell, Floats, Grid, Ints
+
+# What R's e1071 puts in place of a zero factor.
+E1071_FLOOR = 0.001
+_LONGEST_PRODUCT = 200
+
+
+def count_table(groups: list[Cell], counts: Floats, alpha: float, show: str) -> Grid:
+    """Counts in one of the four forms that NB_TABLE shows."""
+    entries: Grid
+    if show == "fraction":
+        totals = counts.sum(axis=0).tolist()
+        entries = [
+            [exact_share(count, total, alpha, len(groups)).text for count, total in zip(row, totals, strict=True)]
+            for row in counts.tolist()
+        ]
+    elif show == "probability":
+        entries = smoothed_shares(counts, alpha).tolist()
+    else:
+        entries = (counts + (alpha if show == "smoothed" else 0.0)).tolist()
+    return [[group, *row] for group, row in zip(groups, entries, strict=True)]
+
+
+@dataclass(eq=False)
+class Counted(Feature):
+    counts: Floats  # a row for each group, a column for each class
+
+    @property
+    @abstractmethod
+    def groups(self) -> list[Cell]:
+        """What each group is called."""
+
+    @abstractmethod
+    def places(self, rows: Rows) -> Ints | int:
+        """Each row's group; one past the last group if the row is left out."""
+
+    @cached_property
+    def shares(self) -> Floats:
+        shares = smoothed_shares(self.counts, self.settings.alpha)
+        return np.where(shares > 0, shares, E1071_FLOOR) if self.settings.preset == "e1071" else shares
+
+    @cached_property
+    def log_shares(self) -> Floats:
+        return np.vstack([log(self.shares), np.zeros(self.counts.shape[1])])
+
+    def evidence(self, rows: Rows) -> Floats:
+        return self.log_shares.take(self.places(rows), axis=0)
+
+    def table(self, show: str) -> Grid:
+        if show == "probability":
+            return [[group, *row] for group, row in zip(self.groups, self.shares.tolist(), strict=True)]
+        return count_table(self.groups, self.counts, self.settings.alpha, show)
+
+    @property
+    def observed(self) -> float | None:
+        return float(self.counts.sum())
+
+    def left_out(self, row: OneRow) -> str:
+        if self.places(row) < len(self.counts):
+            return ""
+        return super().left_out(row) or "not seen in training"
+
+    def exact(self, row: OneRow) -> list[Exact] | None:
+        counts = self.counts[self.places(row)]
+        if self.settings.preset == "e1071" and not (counts + self.settings.alpha).all():
+            return None
+        totals = self.counts.sum(axis=0)
+        return [
+            exact_share(count, total, self.settings.alpha, len(self.counts))
+            for count, total in zip(counts, totals, strict=True)
+        ]
+
+
+def exact_product(times: dict[int, int], counts: Floats, alpha: float) -> list[Exact] | None:
+    """For each class, the product of the groups' shares, each taken so many times."""
+    if sum(times.values()) > _LONGEST_PRODUCT:
+        return None
+    products = []
+    for class_counts in counts.T:
+        shares = {at: exact_share(class_counts[at], class_counts.sum(), alpha, len(counts)) for at in times}
+        texts = [share.text if times[at] == 1 else f"({share.text})^{times[at]}" for at, share in shares.items()]
+        value = math.prod((share.value ** times[at] for at, share in shares.items()), start=Fraction(1))
+        products.append(Exact(" × ".join(texts), value))
+    return products

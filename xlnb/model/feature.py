@@ -1,0 +1,148 @@
+"""What every kind of column must do: count, merge, score, and write its own rows."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from xlnb.cells.rows import OneRow, Rows
+from xlnb.cells.values import text_of
+from xlnb.errors import ModelError, OptionError, quote
+from xlnb.model.block import Block, Line
+from xlnb.model.sample import Sample
+from xlnb.model.settings import Settings
+from xlnb.types import Floats, Grid
+
+KINDS: dict[str, type["Feature"]] = {}
+
+
+class Exact(NamedTuple):
+    """A factor as a student would write it, and its value."""
+
+    text: str
+    value: Fraction
+
+
+def exact_share(count: float, total: float, alpha: float, size: int) -> Exact:
+    """(count + alpha) / (total + alpha × size), unreduced."""
+    if not total + alpha * size:
+        return Exact(f"1/{size}", Fraction(1, size))
+    top, bottom, added = (Fraction(text_of(float(number))) for number in (count, total, alpha))
+    text = f"{text_of(float(count))}/{text_of(float(total))}"
+    if alpha:
+        text = f"({text_of(float(count))}+{text_of(alpha)})/({text_of(float(total))}+{text_of(alpha * size)})"
+    return Exact(text, (top + added) / (bottom + added * size))
+
+
+def smoothed_shares(counts: Floats, alpha: float) -> Floats:
+    """Each class's counts as shares. A class with none at all gets equal shares."""
+    smoothed = counts + alpha
+    if not alpha:
+        smoothed[:, ~smoothed.any(axis=0)] = 1.0
+    shares: Floats = smoothed / smoothed.sum(axis=0)
+    return shares
+
+
+def log(numbers: Floats) -> Floats:
+    """The logarithm, where a zero factor is an expected minus infinity."""
+    with np.errstate(divide="ignore"):
+        return np.log(numbers)
+
+
+@dataclass(eq=False)
+class Feature(ABC):
+    """The evidence of one column. A subclass that sets `kind` is registered under that name."""
+
+    kind: ClassVar[str]
+    reads_numbers: ClassVar[bool] = False
+    # Whether `learn` is given all the columns of this kind at once.
+    joins_columns: ClassVar[bool] = False
+    # Whether users may name it in `kinds`, or it only arises from a preset or a typed table.
+    selectable: ClassVar[bool] = True
+
+    name: str
+    settings: Settings
+
+    def __init_subclass__(cls) -> None:
+        if "kind" in vars(cls):
+            KINDS[cls.kind] = cls
+
+    @classmethod
+    def learn(cls, sample: Sample, names: list[str], argument: str) -> "Feature":
+        """Counts the named columns. `argument` is what the brackets held, as in bins(5)."""
+        raise ModelError(f"A {cls.kind} column cannot be learned from rows.")
+
+    @classmethod
+    @abstractmethod
+    def load(cls, block: Block, settings: Settings) -> Self: ...
+
+    @abstractmethod
+    def lines(self) -> list[Line]: ...
+
+    @abstractmethod
+    def evidence(self, rows: Rows) -> Floats | float:
+        """The log likelihood of each row under each class; 0 where the row is left out."""
+
+    @abstractmethod
+    def table(self, show: str) -> Grid:
+        """For NB_TABLE: rows of a value, then an entry for each class."""
+
+    def merge(self, other: Self) -> Self:
+        raise self.cannot_merge("it holds no counts to add")
+
+    def cannot_merge(self, why: str) -> ModelError:
+        return ModelError(f"The models cannot be merged: in column {quote(self.name)}, {why}.")
+
+    def widened(self, places: list[int], class_count: int) -> Self:
+        """The same counts, with the classes moved to `places` among more classes."""
+
+        def widen(numbers: list[float] | None) -> list[float] | None:
+            if numbers is None:
+                return None
+            wide = np.zeros(class_count)
+            wide[places] = numbers
+            return list(wide.tolist())
+
+        lines = [line._replace(numbers=widen(line.numbers)) for line in self.lines()]
+        return self.load(Block(self.name, lines, class_count), self.settings)
+
+    @property
+    def inputs(self) -> dict[str, bool]:
+        """The columns read, each with whether it must hold numbers."""
+        return {self.name: self.reads_numbers}
+
+    @property
+    def recipe(self) -> str:
+        """The kind as users type it, with whatever was learned about its shape fixed."""
+        return self.kind
+
+    @property
+    def observed(self) -> float | None:
+        """How many training rows had a value here, where the counts tell."""
+        return None
+
+    def notes(self, classes: list[str]) -> list[str]:
+        return []
+
+    def left_out(self, row: OneRow) -> str:
+        """Why this row gives no evidence here; empty if it does."""
+        missing = np.isnan(row.numbers(self.name)) if self.reads_numbers else row.value(self.name) is None
+        return "blank" if missing else ""
+
+    def describe(self, row: OneRow) -> str:
+        return ", ".join(text_of(row.value(name)) for name in self.inputs)
+
+    def exact(self, row: OneRow) -> list[Exact] | None:
+        """The row's factor for each class as a fraction, if it is one."""
+        return None
+
+    def landmarks(self) -> Floats | None:
+        """For a numeric kind, values close enough together to bracket each change of decision."""
+        return None
+
+    @classmethod
+    def refuse_argument(cls, argument: str) -> None:
+        if argument:
+            raise OptionError(f"The kind {cls.kind} takes nothing in brackets. Remove {quote(argument)}.")

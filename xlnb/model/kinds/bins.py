@@ -1,0 +1,135 @@
+"""Counts for ranges of a number. A range includes its upper edge."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+
+from xlnb import limits
+from xlnb.cells.rows import OneRow, Rows
+from xlnb.cells.values import BLANK_TEXT, text_of
+from xlnb.errors import OptionError, quote
+from xlnb.model.block import Block, Line, damaged
+from xlnb.model.counted import Counted
+from xlnb.model.cuts import entropy_cuts, equal_frequency_cuts
+from xlnb.model.pairs import read_number
+from xlnb.model.sample import Sample
+from xlnb.model.settings import Settings
+from xlnb.types import Cell, Floats, Ints
+
+_USAGE = "Write bins(5) for five bins, bins(12,19) or bins(12,) for cuts, or bins(Child,12,Adult)."
+
+
+def upper_edges(cuts: Floats) -> Floats:
+    """A number equal to a cut to Excel's 15 digits is on the cut."""
+    return np.append(cuts + np.abs(cuts) * 5e-15, np.inf)
+
+
+@dataclass(eq=False)
+class Bins(Counted):
+    kind = "bins"
+    reads_numbers = True
+
+    cuts: Floats
+    bin_names: list[str]
+
+    @classmethod
+    def learn(cls, sample: Sample, names: list[str], argument: str) -> Self:
+        (name,) = names
+        bin_names: list[str] = []
+        if not argument:
+            cuts = entropy_cuts(sample.numbers(name))
+        elif re.fullmatch(r"[0-9]{1,9}", argument):
+            if not 1 <= int(argument) <= limits.BINS:
+                raise OptionError(f"bins({argument}): choose 1 to {limits.BINS:,} bins. {_USAGE}")
+            cuts = equal_frequency_cuts(sample.numbers(name), int(argument))
+        else:
+            cuts, bin_names = _typed_cuts(argument)
+        return cls.count(sample, name, cuts, bin_names, sample.settings.counts_blanks(name))
+
+    @classmethod
+    def count(cls, sample: Sample, name: str, cuts: Floats, bin_names: list[str], with_blanks: bool) -> Self:
+        numbers = sample.numbers(name)
+        counts = numbers.counts_up_to(upper_edges(cuts))
+        counts[1:] = counts[1:] - counts[:-1]
+        if with_blanks and len(numbers.pooled) < sample.table.size:
+            blanks = np.maximum(sample.class_counts - numbers.counts, 0)
+            counts = np.vstack([counts, blanks])
+        return cls(name, sample.settings, counts, cuts, bin_names)
+
+    @classmethod
+    def load(cls, block: Block, settings: Settings) -> Self:
+        block.allow("up to", "rest", "blank", "name")
+        cuts = np.array([block.number(line) for line in block.tagged("up to")])
+        bin_names = [text_of(line.value) for line in block.tagged("name")]
+        if (np.diff(cuts) <= 0).any() or len(bin_names) not in (0, len(cuts) + 1):
+            raise damaged(f"the cuts of {quote(block.name)} must ascend, with a name for every bin or none")
+        blank = [block.only("blank")] if block.tagged("blank") else []
+        counts = block.matrix([*block.tagged("up to"), block.only("rest"), *blank])
+        return cls(block.name, settings, counts, cuts, bin_names)
+
+    def lines(self) -> list[Line]:
+        heads = [*(Line("up to", cut) for cut in self.cuts.tolist()), Line("rest"), Line("blank")]
+        counted = [Line(head.tag, head.value, row) for head, row in zip(heads, self.counts.tolist(), strict=False)]
+        return counted + [Line("name", name) for name in self.bin_names]
+
+    def merge(self, other: Self) -> Self:
+        if not np.array_equal(self.cuts, other.cuts):
+            raise self.cannot_merge(f"the cuts differ. Train both with the same, such as {self.recipe}")
+        longer, shorter = sorted([self.counts, other.counts], key=len, reverse=True)
+        counts = longer.copy()
+        counts[: len(shorter)] += shorter
+        return replace(self, counts=counts)
+
+    @property
+    def recipe(self) -> str:
+        parts = [text_of(cut) for cut in self.cuts.tolist()]
+        if self.bin_names:
+            parts = [part for pair in zip(self.bin_names, [*parts, ""], strict=True) for part in pair]
+        return f"bins({','.join(parts).rstrip(',')}{',' * (len(parts) == 1)})" if parts else "bins(1)"
+
+    @property
+    def groups(self) -> list[Cell]:
+        cuts = [text_of(cut) for cut in self.cuts.tolist()]
+        ranges = ["any number"]
+        if cuts:
+            inner = [f"over {low} to {high}" for low, high in pairwise(cuts)]
+            ranges = [f"up to {cuts[0]}", *inner, f"over {cuts[-1]}"]
+        return [*(self.bin_names or ranges), BLANK_TEXT][: len(self.counts)]
+
+    @cached_property
+    def edges(self) -> Floats:
+        return upper_edges(self.cuts)
+
+    def places(self, rows: Rows) -> Ints | int:
+        # NaN sorts after infinity: into the blank's row if there is one, or else out of the table.
+        return self.edges.searchsorted(rows.numbers(self.name))
+
+    def describe(self, row: OneRow) -> str:
+        value, group = super().describe(row), self.groups[self.places(row)]
+        return value if group == BLANK_TEXT else f"{value} ({group})"
+
+    def notes(self, classes: list[str]) -> list[str]:
+        if len(self.counts) > 1:
+            return []
+        return ["No cut parts the classes, so it gives no evidence. To cut it anyway, use bins(4)."]
+
+    def landmarks(self) -> Floats:
+        return np.append(self.cuts, self.cuts[-1:] + np.abs(self.cuts[-1:]) + 1)
+
+
+def _typed_cuts(argument: str) -> tuple[Floats, list[str]]:
+    parts = [part.strip() for part in re.split(";" if ";" in argument else ",", argument) if part.strip()]
+    bin_names = []
+    if len(parts) % 2 and len(parts) > 1 and read_number(parts[0]) is None:
+        bin_names, parts = parts[::2], parts[1::2]
+    cuts = [number for number in map(read_number, parts) if number is not None]
+    if not cuts or len(cuts) < len(parts):
+        raise OptionError(f"Cannot read bins({argument[:40]}). {_USAGE}")
+    if any(low >= high for low, high in pairwise(cuts)):
+        raise OptionError(f"The cuts in bins({argument[:60]}) must ascend.")
+    limits.require_at_most(limits.BINS, len(cuts) + 1, "bins", "Type fewer cuts.")
+    return np.array(cuts), bin_names

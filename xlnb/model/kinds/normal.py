@@ -1,0 +1,143 @@
+"""A bell curve for each class."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from xlnb.cells.rows import Rows
+from xlnb.errors import listing
+from xlnb.model.block import Block, Line
+from xlnb.model.class_numbers import ClassNumbers
+from xlnb.model.counted import E1071_FLOOR
+from xlnb.model.feature import Feature
+from xlnb.model.sample import Sample
+from xlnb.model.settings import Settings
+from xlnb.types import Floats, Grid
+
+# Below this, a density is 0 in floating point, which is when e1071 replaces it.
+_LOG_SMALLEST = math.log(5e-324)
+
+
+def _divisors(counts: Floats, settings: Settings) -> Floats:
+    """What a sum of squares is divided by; never 0."""
+    divisors = np.where(counts > 1, counts - (settings.sd == "sample"), counts)
+    return np.where(divisors > 0, divisors, 1.0)
+
+
+@dataclass(eq=False)
+class Normal(Feature):
+    kind = "normal"
+    reads_numbers = True
+
+    counts: Floats | None  # None in a typed model
+    means: Floats
+    sds: Floats
+    # GaussianNB's var_smoothing, under preset=sklearn.
+    added_variance: float = 0.0
+
+    @classmethod
+    def learn(cls, sample: Sample, names: list[str], argument: str) -> Self:
+        cls.refuse_argument(argument)
+        return cls.fit(names[0], sample.numbers(names[0]), sample.settings)
+
+    @classmethod
+    def fit(cls, name: str, numbers: ClassNumbers, settings: Settings) -> Self:
+        sds = np.sqrt(numbers.squares / _divisors(numbers.counts, settings))
+        return cls(name, settings, numbers.counts, numbers.means, sds)
+
+    @classmethod
+    def load(cls, block: Block, settings: Settings) -> Self:
+        block.allow("count", "mean", "sd")
+        counts = block.vector("count") if block.tagged("count") else None
+        return cls(block.name, settings, counts, block.vector("mean", signed=True), block.vector("sd"))
+
+    def lines(self) -> list[Line]:
+        stored = {"count": self.counts, "mean": self.means, "sd": self.sds}
+        return [Line(tag, None, numbers.tolist()) for tag, numbers in stored.items() if numbers is not None]
+
+    @property
+    def _sizes(self) -> Floats:
+        return np.full(len(self.means), 2.0) if self.counts is None else self.counts
+
+    @property
+    def _squares(self) -> Floats:
+        return self.sds**2 * _divisors(self._sizes, self.settings)
+
+    def merge(self, other: Self) -> Self:
+        if self.counts is None or other.counts is None:
+            return super().merge(other)
+        counts = self.counts + other.counts
+        share = other.counts / np.where(counts > 0, counts, 1)
+        gap = other.means - self.means
+        squares = self._squares + other._squares + gap**2 * self.counts * share
+        sds = np.sqrt(squares / _divisors(counts, self.settings))
+        return replace(self, counts=counts, means=self.means + gap * share, sds=sds)
+
+    @cached_property
+    def overall(self) -> tuple[float, float]:
+        """The mean and variance of the column, classes together."""
+        total = self._sizes.sum() or 1.0
+        anchor = self.means[self._sizes.argmax()]
+        mean = anchor + self._sizes @ (self.means - anchor) / total
+        return float(mean), float((self._squares.sum() + self._sizes @ (self.means - mean) ** 2) / total)
+
+    @cached_property
+    def _has_spread(self) -> Floats:
+        # Relative, so that rounding noise is no spread, whatever the units.
+        return np.where(np.sqrt(self.sds**2 + self.added_variance) > np.abs(self.means) * 1e-14, 1.0, 0.0)
+
+    @cached_property
+    def curves(self) -> tuple[Floats, Floats]:
+        """The means and SDs scored with. A class without a spread of its own borrows one."""
+        sds = np.sqrt(self.sds**2 + self.added_variance) if self.added_variance else self.sds
+        if self._has_spread.all() and self._sizes.all():
+            return self.means, sds
+        mean, variance = self.overall
+        lenders = self._has_spread * _divisors(self._sizes, self.settings)
+        pooled = lenders @ sds**2 / lenders.sum() if lenders.any() else variance
+        sds = np.where(self._has_spread, sds, math.sqrt(pooled) or 1.0)
+        is_absent = self._sizes == 0
+        return np.where(is_absent, mean, self.means), np.where(is_absent, math.sqrt(variance) or 1.0, sds)
+
+    @cached_property
+    def _terms(self) -> tuple[Floats, Floats, Floats]:
+        means, sds = self.curves
+        return means, 1 / (sds * math.sqrt(2)), -np.log(sds * math.sqrt(2 * math.pi))
+
+    def log_density(self, numbers: Floats | float) -> Floats:
+        means, scale, peak = self._terms
+        # Column order keeps numpy's inner loop long when there are few classes.
+        distance: Floats = np.subtract(numbers, means, order="F")
+        distance *= scale
+        distance *= distance
+        density: Floats = np.subtract(peak, distance, distance)
+        if self.settings.preset == "e1071":
+            density[density < _LOG_SMALLEST] = math.log(E1071_FLOOR)
+        return density
+
+    def evidence(self, rows: Rows) -> Floats | float:
+        return rows.by_number(self.name, self.log_density)
+
+    def table(self, show: str) -> Grid:
+        means, sds = self.curves
+        table: Grid = [["mean", *means.tolist()], ["sd", *sds.tolist()]]
+        if show in ("count", "smoothed") and self.counts is not None:
+            table.insert(0, ["count", *self.counts.tolist()])
+        return table
+
+    @property
+    def observed(self) -> float | None:
+        return None if self.counts is None else float(self.counts.sum())
+
+    def notes(self, classes: list[str]) -> list[str]:
+        borrowers = [name for name, has_spread in zip(classes, self._has_spread, strict=True) if not has_spread]
+        if not borrowers:
+            return []
+        return [f"No spread of its own in class {listing(borrowers, 80)}, so the spread is borrowed from the rest."]
+
+    def landmarks(self) -> Floats:
+        means, sds = self.curves
+        return np.unique(means + sds * np.sinh(np.linspace(-5, 5, 801))[:, None])

@@ -1,0 +1,61 @@
+"""Weka's bell curve: numbers are rounded to a step, and a step's area replaces the density."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from xlnb.model.block import Block, Line, damaged
+from xlnb.model.kinds.normal import Normal
+from xlnb.model.sample import Sample
+from xlnb.model.settings import Settings
+from xlnb.types import Floats
+
+_STEP_OF_A_CONSTANT = 0.01
+_SMALLEST_FACTOR = 1e-75
+_erfc = np.vectorize(math.erfc, otypes=[float])
+
+
+@dataclass(eq=False)
+class Rounded(Normal):
+    kind = "rounded"
+    selectable = False
+
+    step: float = _STEP_OF_A_CONSTANT
+
+    @classmethod
+    def learn(cls, sample: Sample, names: list[str], argument: str) -> Self:
+        distinct = sample.numbers(names[0]).distinct
+        step = float(np.ptp(distinct) / (len(distinct) - 1)) if len(distinct) > 1 else _STEP_OF_A_CONSTANT
+        rounded = np.rint(sample.table.numbers(names[0]) / step) * step
+        return replace(cls.fit(names[0], sample.by_class(rounded), sample.settings), step=step)
+
+    @classmethod
+    def load(cls, block: Block, settings: Settings) -> Self:
+        step = block.number(block.only("step"))
+        if step <= 0:
+            raise damaged("a step must be above 0")
+        curve = replace(block, lines=[line for line in block.lines if line.tag != "step"])
+        return replace(super().load(curve, settings), step=step)
+
+    def lines(self) -> list[Line]:
+        return [Line("step", self.step), *super().lines()]
+
+    def merge(self, other: Self) -> Self:
+        raise self.cannot_merge("preset=weka rounds to a step that depends on all the rows")
+
+    @cached_property
+    def curves(self) -> tuple[Floats, Floats]:
+        return self.means, np.maximum(self.sds, self.step / 6)
+
+    def log_density(self, numbers: Floats | float) -> Floats:
+        means, sds = self.curves
+        below = means - np.rint(np.nan_to_num(numbers) / self.step) * self.step
+        low, high = (_erfc((below + half) / (sds * math.sqrt(2))) / 2 for half in (self.step / 2, -self.step / 2))
+        density: Floats = np.log(np.maximum(high - low, _SMALLEST_FACTOR))
+        return density
+
+    def notes(self, classes: list[str]) -> list[str]:
+        return []

@@ -1,0 +1,203 @@
+"""The words of a text column: multinomial, Bernoulli or complement."""
+
+import math
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from xlnb import limits
+from xlnb.cells.rows import OneRow, Rows
+from xlnb.cells.values import Value, fold, text_of
+from xlnb.errors import clip, quote, unknown_name
+from xlnb.model.block import Block, Line, damaged
+from xlnb.model.counted import count_table, exact_product
+from xlnb.model.feature import Exact, Feature, exact_share, log, smoothed_shares
+from xlnb.model.sample import Sample
+from xlnb.model.settings import Settings
+from xlnb.model.words import split_words
+from xlnb.types import Floats, Grid, Ints
+
+METHODS = ("multinomial", "bernoulli", "complement")
+VOCABULARY = 20_000
+_WORDS_IN_A_FRACTION = 12
+
+
+@dataclass(eq=False)
+class Text(Feature):
+    kind = "text"
+
+    method: str
+    texts: Floats  # how many texts each class has
+    words: list[str]
+    counts: Floats  # occurrences; for bernoulli, texts that hold the word
+    dropped: float = 0.0  # rare words left out of the vocabulary
+
+    @classmethod
+    def learn(cls, sample: Sample, names: list[str], argument: str) -> Self:
+        method, most = _read_argument(argument)
+        column = sample.table.checked(names[0], numeric=False)
+        value_codes, values = column.levels
+        by_value = sample.tally(value_codes, len(values))
+        by_value[0] = 0
+        sources, codes, words = _words_of(values, method, sample.settings)
+        limits.require_at_most(
+            limits.COUNTS_PER_COLUMN * 10, len(words) * len(sample.classes), "word counts", "Join some classes."
+        )
+        counts = _sum_by(codes, by_value, sources, len(words))
+        totals = counts.sum(axis=1)
+        # Commonest first, and alphabetical among equals, so row order cannot matter.
+        alphabetical = np.array(sorted(np.flatnonzero(totals).tolist(), key=words.__getitem__), dtype=np.intp)
+        kept = alphabetical[(-totals[alphabetical]).argsort(kind="stable")][:most]
+        dropped = float(len(alphabetical) - len(kept))
+        return cls(names[0], sample.settings, method, by_value.sum(axis=0), [words[at] for at in kept], counts[kept], dropped)
+
+    @classmethod
+    def load(cls, block: Block, settings: Settings) -> Self:
+        block.allow("", "method", "texts", "dropped")
+        method, texts, lines = text_of(block.only("method").value), block.vector("texts"), block.tagged("")
+        words, counts = [fold(text_of(line.value)) for line in lines], block.matrix(lines)
+        if method not in METHODS or len(set(words)) < len(words):
+            raise damaged(f"{quote(block.name)} has an unknown method, or lists a word twice")
+        if method == "bernoulli" and (counts > texts * (1 + 1e-12)).any():
+            raise damaged(f"a word of {quote(block.name)} is in more texts than there are")
+        return cls(block.name, settings, method, texts, words, counts, block.optional_number("dropped", 0.0))
+
+    def lines(self) -> list[Line]:
+        head = [Line("method", self.method), Line("texts", None, self.texts.tolist())]
+        if self.dropped:
+            head.append(Line("dropped", self.dropped))
+        return head + [Line("", *pair) for pair in zip(self.words, self.counts.tolist(), strict=True)]
+
+    def merge(self, other: Self) -> Self:
+        if self.method != other.method:
+            raise self.cannot_merge(f"one is {self.method} and the other {other.method}")
+        if self.dropped or other.dropped:
+            raise self.cannot_merge(f"rare words were dropped. Keep more, as in text({limits.CATEGORIES})")
+        both = pd.DataFrame(np.vstack([self.counts, other.counts])).groupby(np.array(self.words + other.words, dtype=object)).sum()
+        both = both.iloc[(-both.to_numpy().sum(axis=1)).argsort(kind="stable")]
+        return replace(self, texts=self.texts + other.texts, words=both.index.tolist(), counts=both.to_numpy(float))
+
+    @property
+    def recipe(self) -> str:
+        return "text" if self.method == METHODS[0] else f"text({self.method})"
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {word: at for at, word in enumerate(self.words)}
+
+    @cached_property
+    def _counted(self) -> Floats:
+        """The counts that are smoothed: for complement, those of all the other classes."""
+        return self.counts.sum(axis=1, keepdims=True) - self.counts if self.method == "complement" else self.counts
+
+    @cached_property
+    def shares(self) -> Floats:
+        if self.method != "bernoulli":
+            return smoothed_shares(self._counted, self.settings.alpha)
+        added = np.where(self.texts + self.settings.alpha > 0, self.settings.alpha, 1.0)
+        return np.minimum((self.counts + added) / (self.texts + 2 * added), 1.0)
+
+    @cached_property
+    def terms(self) -> tuple[Floats, Floats]:
+        """The evidence of a text with no known word, and what each word adds to that."""
+        if self.method == "bernoulli":
+            # A certain word's absence is a zero factor. `_score` counts those apart.
+            absent = log(np.where(self.shares < 1, 1 - self.shares, 1.0))
+            return absent.sum(axis=0), log(self.shares) - absent
+        logs = log(self.shares) if self.method == "multinomial" else -np.log(np.maximum(self.shares, 1e-300))
+        return np.zeros(len(self.texts)), logs
+
+    def _known_words(self, values: list[Value]) -> tuple[Ints, Ints]:
+        sources, codes, words = _words_of(values, self.method, self.settings)
+        places = np.array([self.index.get(word, -1) for word in words], dtype=np.intp)[codes]
+        return sources[places >= 0], places[places >= 0]
+
+    def _score(self, values: list[Value]) -> Floats:
+        sources, places = self._known_words(values)
+        start, per_word = self.terms
+        scores = start + _sum_by(sources, per_word, places, len(values))
+        if self.method == "bernoulli" and not self.settings.alpha:
+            certain = (self.shares == 1).astype(float)
+            scores[_sum_by(sources, certain, places, len(values)) < certain.sum(axis=0)] = -np.inf
+        scores[[value is None for value in values]] = 0.0
+        return scores
+
+    def evidence(self, rows: Rows) -> Floats:
+        return rows.by_value(self.name, self._score)
+
+    def table(self, show: str) -> Grid:
+        alpha = self.settings.alpha
+        if self.method == "bernoulli" and show in ("probability", "fraction"):
+            entries = self.shares.tolist()
+            if show == "fraction":
+                entries = [[exact_share(*pair, alpha, 2).text for pair in zip(row, self.texts, strict=True)] for row in self.counts]
+            return [[word, *row] for word, row in zip(self.words, entries, strict=True)]
+        return count_table(list(self.words), self.counts if show == "count" else self._counted, alpha, show)
+
+    @property
+    def observed(self) -> float:
+        return float(self.texts.sum())
+
+    def notes(self, classes: list[str]) -> list[str]:
+        note = f"{len(self.words):,} words."
+        if self.dropped:
+            note += f" {self.dropped:,.0f} rarer ones are left out; to keep more, use text({2 * len(self.words)})."
+        return [note]
+
+    def left_out(self, row: OneRow) -> str:
+        if reason := super().left_out(row):
+            return reason
+        is_silent = self.method != "bernoulli" and not len(self._known_words([row.value(self.name)])[1])
+        return "no word was seen in training" if is_silent else ""
+
+    def describe(self, row: OneRow) -> str:
+        words = _words_of([row.value(self.name)], self.method, self.settings)[2]
+        unseen = [word for word in words if word not in self.index]
+        text = clip(super().describe(row), 120)
+        return f"{text} (not seen in training: {clip(', '.join(unseen), 80)})" if unseen else text
+
+    def exact(self, row: OneRow) -> list[Exact] | None:
+        times = Counter(self._known_words([row.value(self.name)])[1].tolist())
+        if self.method == "multinomial":
+            return exact_product(times, self.counts, self.settings.alpha)
+        if self.method == "complement" or len(self.words) > _WORDS_IN_A_FRACTION:
+            return None
+        products = []
+        for counts, texts in zip(self.counts.T, self.texts, strict=True):
+            agreeing = [count if at in times else texts - count for at, count in enumerate(counts)]
+            shares = [exact_share(count, texts, self.settings.alpha, 2) for count in agreeing]
+            value = math.prod((share.value for share in shares), start=Fraction(1))
+            products.append(Exact(" × ".join(share.text for share in shares), value))
+        return products
+
+
+def _read_argument(argument: str) -> tuple[str, int]:
+    method, most = METHODS[0], VOCABULARY
+    for part in filter(None, re.split(r"[,;\s]+", argument.lower())):
+        if re.fullmatch(r"[1-9][0-9]{0,8}", part):
+            most = int(part)
+        elif part in METHODS:
+            method = part
+        else:
+            raise unknown_name("text method", part, METHODS)
+    limits.require_at_most(limits.CATEGORIES, most, "words", "Ask for fewer.")
+    return method, most
+
+
+def _words_of(values: list[Value], method: str, settings: Settings) -> tuple[Ints, Ints, list[str]]:
+    sources, codes, words = split_words(values, as_sklearn=settings.preset == "sklearn")
+    if method == "bernoulli" and words:
+        once = pd.unique(sources.astype(np.int64) * len(words) + codes)
+        sources, codes = (part.astype(np.intp) for part in np.divmod(once, len(words)))
+    return sources, codes, words
+
+
+def _sum_by(groups: Ints, table: Floats, rows: Ints, size: int) -> Floats:
+    """The chosen rows of the table, added up within each group."""
+    return np.column_stack([np.bincount(groups, column.take(rows), size) for column in table.T]).astype(float)

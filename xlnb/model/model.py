@@ -1,0 +1,184 @@
+"""A prior and the evidence of each column. Every result derives from `log_scores`."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from xlnb.cells.rows import OneRow, Rows
+from xlnb.cells.table import Table
+from xlnb.cells.values import fold, text_of
+from xlnb.errors import DataError, OptionError, listing, unknown_name
+from xlnb.model.decision import decision_for
+from xlnb.model.feature import Feature, log, smoothed_shares
+from xlnb.model.kinds.normal import Normal
+from xlnb.model.reasons import Reason
+from xlnb.model.settings import Settings, per_class
+from xlnb.types import Cell, Floats
+
+_SKLEARN_VAR_SMOOTHING = 1e-9
+
+
+class Source(NamedTuple):
+    """A column of the training table, used or not."""
+
+    name: str
+    reason: str
+    remarks: tuple[str, ...] = ()
+
+
+class Tuning(NamedTuple):
+    """What preset=tuned fits: a power for each feature's factor, and a factor for each class."""
+
+    weights: list[float]
+    log_bias: Floats
+
+
+class Scored(NamedTuple):
+    """The shares of a block, with NaN in the rows that failed."""
+
+    shares: Floats
+    failures: dict[int, str]
+
+    def complete(self) -> Floats:
+        if self.failures:
+            raise DataError(self.failures[min(self.failures)])
+        return self.shares
+
+
+@dataclass(eq=False)
+class NaiveBayes:
+    label: str
+    classes: list[Cell]
+    class_counts: Floats
+    features: list[Feature]
+    settings: Settings
+    sources: list[Source] = field(default_factory=list)
+    unlabelled: float = 0.0
+    tuning: Tuning | None = None
+
+    def __post_init__(self) -> None:
+        self.decision = decision_for(self.settings, self.classes)
+        self.prior = self._prior()
+        if self.settings.preset == "sklearn":
+            self.features = _with_sklearn_smoothing(self.features)
+
+    def _prior(self) -> Floats:
+        prior = self.settings.prior
+        if isinstance(prior, tuple):
+            shares = per_class("prior", prior, self.classes)
+            unnamed = np.isnan(shares)
+            if unnamed.sum() > 1 or (unnamed.any() and np.nansum(shares) > 1) or not shares.any():
+                raise OptionError(f"Give a prior for each class: {listing(map(text_of, self.classes))}.")
+            shares[unnamed] = 1 - np.nansum(shares)
+            return np.asarray(shares / shares.sum())
+        if not self.prior_is_counted:
+            return np.full(len(self.classes), 1 / len(self.classes))
+        return smoothed_shares(self.class_counts[:, None], self.prior_alpha)[:, 0]
+
+    @property
+    def prior_is_counted(self) -> bool:
+        # ComplementNB has no prior.
+        is_complement = self.settings.preset == "sklearn" and any(f.recipe == "text(complement)" for f in self.features)
+        return self.settings.prior == "data" and not is_complement
+
+    @property
+    def prior_alpha(self) -> float:
+        return self.settings.alpha if self.settings.smooth_prior == "yes" else 0.0
+
+    @cached_property
+    def log_start(self) -> Floats:
+        """The log score of a row about which nothing is known."""
+        return log(self.prior) + (self.tuning.log_bias if self.tuning else 0.0)
+
+    @cached_property
+    def terms(self) -> list[tuple[Feature, float]]:
+        weights = self.tuning.weights if self.tuning else [1.0] * len(self.features)
+        return [(feature, weight) for feature, weight in zip(self.features, weights, strict=True) if weight]
+
+    @cached_property
+    def inputs(self) -> dict[str, bool]:
+        """The columns used, in training order, each with whether it must hold numbers."""
+        numeric: dict[str, bool] = {}
+        for feature in self.features:
+            for name, needs_numbers in feature.inputs.items():
+                numeric[name] = numeric.get(name, False) or needs_numbers
+        return {source.name: numeric[source.name] for source in self.sources if source.name in numeric} | numeric
+
+    @cached_property
+    def layouts(self) -> dict[int, dict[str, int]]:
+        """For each width that rows without a header may have, where the columns stand."""
+        whole = [source.name for source in self.sources]
+        unlabelled = [source.name for source in self.sources if source.reason != Reason.LABEL]
+        layouts = (whole, unlabelled, list(self.inputs))
+        return {len(names): {name: at for at, name in enumerate(names)} for names in layouts if names}
+
+    @cached_property
+    def folded_names(self) -> dict[str, str]:
+        return {fold(name): name for name in (self.label, *(source.name for source in self.sources))}
+
+    @cached_property
+    def conventions(self) -> frozenset[str]:
+        return self.settings.conventions()
+
+    def features_of(self, column: str) -> list[Feature]:
+        """The features that go by this name, or else those that read this column."""
+        key = fold(column)
+        found = [feature for feature in self.features if fold(feature.name) == key]
+        found = found or [feature for feature in self.features if key in map(fold, feature.inputs)]
+        if found:
+            return found
+        if key in self.folded_names:
+            raise OptionError(f"The model does not use the column '{column[:60]}'. NB_NOTES says why.")
+        raise unknown_name("column", column, self.inputs)
+
+    def log_scores(self, rows: Rows, scores: Floats) -> Floats:
+        """Adds the evidence to `scores`, which starts as `log_start` for each row."""
+        for feature, weight in self.terms:
+            scores += feature.evidence(rows) if weight == 1 else weight * feature.evidence(rows)
+        return scores
+
+    def score_row(self, row: OneRow) -> Floats:
+        scores = self.log_scores(row, self.log_start.copy())
+        if max(scores.tolist()) == -np.inf:
+            raise DataError(self._all_zero([feature.evidence(row) for feature, _ in self.terms], row.row_name))
+        return normalized(scores)
+
+    def score(self, table: Table) -> Scored:
+        failures: dict[int, str] = {}
+        for name, numeric in self.inputs.items():
+            failures = table.failures(name, numeric) | failures
+        scores = np.empty((table.size, len(self.classes)), order="F")
+        scores[:] = self.log_start
+        with np.errstate(invalid="ignore", over="ignore"):
+            shares = normalized(self.log_scores(table, scores))
+        if len(stuck := np.flatnonzero(np.isnan(shares[:, 0]))):
+            part = table.take(stuck)
+            evidence = [np.broadcast_to(f.evidence(part), (len(stuck), len(self.classes))) for f, _ in self.terms]
+            for at, row in enumerate(stuck.tolist()):
+                failures.setdefault(row, self._all_zero([each[at] for each in evidence], table.row_name(row)))
+        shares[list(failures)] = np.nan
+        return Scored(shares, failures)
+
+    def _all_zero(self, evidence: list[Floats | float], row_name: str) -> str:
+        names = ["the prior", *(feature.name for feature, _ in self.terms)]
+        zeros = np.isneginf(np.broadcast_arrays(self.log_start, *evidence))
+        causes = [f"{text_of(c)} on {names[zeros[:, at].argmax()]}" for at, c in enumerate(self.classes)]
+        remedy = "Check that value." if self.settings.alpha else "Use an alpha above 0."
+        return f"Every class scores zero for {row_name}: {listing(causes, 150)}. {remedy}"
+
+
+def normalized(log_scores: Floats) -> Floats:
+    """Log scores as shares of their sum, computed in place."""
+    log_scores -= np.maximum.reduce(log_scores, -1, keepdims=True)
+    np.exp(log_scores, log_scores)
+    log_scores /= np.add.reduce(log_scores, -1, keepdims=True)
+    return log_scores
+
+
+def _with_sklearn_smoothing(features: list[Feature]) -> list[Feature]:
+    curves = [f for f in features if isinstance(f, Normal) and f.kind == "normal"]
+    added = _SKLEARN_VAR_SMOOTHING * max((curve.overall[1] for curve in curves), default=0.0)
+    smoothed: dict[Feature, Feature] = {curve: replace(curve, added_variance=added) for curve in curves}
+    return [smoothed.get(feature, feature) for feature in features]

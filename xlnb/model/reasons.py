@@ -1,0 +1,45 @@
+"""Why a column has its kind. The model table stores the short form, and NB_NOTES the sentence."""
+
+from enum import StrEnum
+
+
+class Reason(StrEnum):
+    LABEL = "label"
+    WEIGHTS = "weights"
+    CHOSEN = "as set"
+    TYPED = "typed"
+    EMPTY = "empty"
+    CONSTANT = "constant"
+    IDENTIFIER = "identifier"
+    ROW_NUMBERS = "row numbers"
+    WORDS = "text values"
+    FEW_NUMBERS = "few numbers"
+    SENTENCES = "sentences"
+    SMALL_TABLE = "small table"
+    BELL = "bell shape"
+    NO_BELL = "no bell shape"
+    BLANKS_COUNT = "blanks count"
+    PRESET = "preset"
+    NO_HELP = "no help"
+
+
+_TO_USE = 'Skipped: {why}. To use it, set the kinds to "{{name}}={kind}".'
+SENTENCES: dict[str, str] = {
+    Reason.LABEL: "The class to predict.",
+    Reason.WEIGHTS: "Row weights: a row of weight 2 counts as two rows.",
+    Reason.CHOSEN: "As set in the kinds.",
+    Reason.TYPED: "From the typed table.",
+    Reason.EMPTY: "Skipped: it has no values.",
+    Reason.CONSTANT: "Skipped: it is constant, so it cannot tell the classes apart.",
+    Reason.IDENTIFIER: _TO_USE.format(why="most values differ, as names and identifiers do", kind="category"),
+    Reason.ROW_NUMBERS: _TO_USE.format(why="it looks like row numbers or an identifier", kind="bins"),
+    Reason.WORDS: "It holds text or TRUE and FALSE, so each value is counted.",
+    Reason.FEW_NUMBERS: "It holds a few whole numbers, often repeated, so each is counted.",
+    Reason.SENTENCES: "It holds sentences, so their words are counted.",
+    Reason.SMALL_TABLE: "Numbers in a small table get a bell curve for each class.",
+    Reason.BELL: "A bell curve fits the numbers of each class.",
+    Reason.NO_BELL: "A bell curve does not fit, so the numbers are cut where the classes change.",
+    Reason.BLANKS_COUNT: "Its blanks count as a value, which needs bins.",
+    Reason.PRESET: "As the preset has it.",
+    Reason.NO_HELP: "Skipped: tuning found that it adds nothing to the other columns.",
+}

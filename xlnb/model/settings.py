@@ -1,0 +1,192 @@
+"""Alpha and the options: reading them, checking them and listing them again."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from xlnb import limits
+from xlnb.cells import spelling
+from xlnb.cells.values import fold, key_of, name_of, read_cell, text_of
+from xlnb.errors import OptionError, listing, quote, unknown_name
+from xlnb.model.pairs import read_number, read_pairs, split_call
+from xlnb.types import Cell, Floats
+
+# A number for each class, by name, or in class order where the name is empty.
+ByClass: TypeAlias = tuple[tuple[str, float], ...]
+
+CHOICES = {
+    "preset": ("plain", "tuned", "sklearn", "weka", "e1071"),
+    "prior": ("data", "equal"),
+    "smooth_prior": ("no", "yes"),
+    "sd": ("sample", "population"),
+    "blank": ("skip", "category"),
+    "decimal": ("point", "comma"),
+    "dates": ("dmy", "mdy"),
+}
+PRESETS: dict[str, dict[str, Any]] = {
+    "sklearn": {"sd": "population"},
+    "weka": {"sd": "population", "smooth_prior": "yes"},
+    "e1071": {"alpha": 0.0},
+}
+SCORING_OPTIONS = ("threshold", "cost", "prior", "decimal", "dates")
+_ALWAYS_LISTED = ("alpha", "preset", "prior", "smooth_prior", "sd")
+
+
+@dataclass(frozen=True)
+class Settings:
+    alpha: float = 1.0
+    preset: str = "plain"
+    prior: str | ByClass = "data"
+    smooth_prior: str = "no"
+    sd: str = "sample"
+    blank: str = "skip"
+    blank_by_column: tuple[tuple[str, str], ...] = ()
+    weight: str = ""
+    threshold: ByClass = ()
+    cost: ByClass = ()
+    decimal: str = ""
+    dates: str = ""
+    folds: int = 10
+    seed: int = 0
+
+    def counts_blanks(self, column: str) -> bool:
+        chosen = (choice for name, choice in self.blank_by_column if fold(name) == fold(column))
+        return next(chosen, self.blank) == "category"
+
+    def conventions(self, assumed: spelling.Conventions = spelling.USUAL) -> spelling.Conventions:
+        return spelling.settle(frozenset({self.decimal, self.dates}), assumed)
+
+    def pairs(self) -> list[tuple[str, Cell]]:
+        """The settings as `read_settings` takes them, less the minor ones left at their default."""
+        pairs: list[tuple[str, Cell]] = []
+        for field in fields(self):
+            name, value = field.name.removesuffix("_by_column"), getattr(self, field.name)
+            if not isinstance(value, tuple):
+                if name in _ALWAYS_LISTED or value != field.default:
+                    pairs.append((name, float(value) if isinstance(value, int) else value))
+            elif len(value) > 1 and not value[0][0]:
+                pairs.append((name, ", ".join(repr(number) for _, number in value)))
+            else:
+                pairs += [(f"{name}({which})" if which else name, entry) for which, entry in value]
+        return pairs
+
+
+OPTIONS = tuple(field.name for field in fields(Settings) if field.name != "blank_by_column")
+
+
+def read_settings(alpha: object = None, options: Any = None) -> Settings:
+    pairs = read_pairs(options, "options", "prior=equal; sd=population")
+    return settings_from_pairs(pairs if alpha is None else [*pairs, ("alpha", alpha)])
+
+
+def settings_from_pairs(pairs: Iterable[tuple[str, Any]]) -> Settings:
+    given = _read_options(pairs)
+    return Settings(**PRESETS.get(given.get("preset", ""), {}) | given)
+
+
+def with_scoring_options(settings: Settings, options: Any) -> Settings:
+    """The settings with those options changed that need no new counting."""
+    given = _read_options(read_pairs(options, "options", "threshold=0.3"))
+    for name in given:
+        if name not in SCORING_OPTIONS:
+            raise OptionError(
+                f"The option {name.removesuffix('_by_column')} is set in training. "
+                f"Here you can set: {listing(SCORING_OPTIONS)}."
+            )
+    if given.keys() & {"threshold", "cost"}:
+        given = {"threshold": (), "cost": ()} | given
+    return replace(settings, **given)
+
+
+def _read_options(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    given: dict[str, Any] = {}
+    for typed_name, raw in pairs:
+        if raw is None:
+            continue
+        name, which = split_call(typed_name)
+        if name not in OPTIONS:
+            raise unknown_name("option", name, OPTIONS)
+        if name == "blank" and isinstance(raw, Mapping):
+            name, value = "blank_by_column", tuple((name_of(c), _choice("blank", v)) for c, v in raw.items())
+        elif name == "blank" and which:
+            name, value = "blank_by_column", ((which, _choice("blank", raw)),)
+        else:
+            value = _read_option(name, {which: raw} if which else raw)
+        if isinstance(value, tuple) and isinstance(given.get(name), tuple):
+            value = given[name] + value
+        elif given.get(name, value) != value:
+            raise OptionError(f"The option {name} is given twice, with different values. Keep one.")
+        given[name] = value
+    if "threshold" in given and "cost" in given:
+        raise OptionError("Give a threshold or costs, not both: each is a whole decision rule.")
+    return given
+
+
+def _read_option(name: str, raw: Any) -> Any:
+    is_word = isinstance(raw, str) and raw.strip().isalpha()
+    if name in ("threshold", "cost") or (name == "prior" and not is_word):
+        return _by_class(name, raw)
+    if isinstance(raw, Mapping):
+        raise OptionError(f"The option {name} takes one value for the whole model.")
+    if name in CHOICES:
+        return _choice(name, raw)
+    if name == "weight":
+        return name_of(raw)
+    number = _at_least_zero(name, raw)
+    if name == "alpha":
+        return number
+    low, high = (2, limits.FOLDS) if name == "folds" else (0, 2**32 - 1)
+    if not (number.is_integer() and low <= number <= high):
+        raise OptionError(f"{name} must be a whole number from {low} to {high:,}, not {text_of(number)}.")
+    return int(number)
+
+
+def _choice(name: str, raw: object) -> str:
+    word = name_of(raw).lower()
+    word = {"true": "yes", "false": "no"}.get(word, word)
+    if word not in CHOICES[name]:
+        raise unknown_name(f"{name} setting", word, CHOICES[name])
+    return word
+
+
+def _at_least_zero(name: str, raw: object) -> float:
+    number = read_number(raw)
+    if number is None or number < 0:
+        raise OptionError(f"{name} must be a number, 0 or more, not {quote(name_of(raw))}.")
+    return number
+
+
+def _by_class(name: str, raw: Any) -> ByClass:
+    entries: Iterable[tuple[object, object]]
+    if isinstance(raw, Mapping):
+        entries = raw.items()
+    elif isinstance(raw, str):
+        entries = (entry.rpartition(":")[::2] for entry in raw.split(","))
+    else:
+        entries = (("", number) for number in np.ravel(raw).tolist())
+    return tuple((name_of(which), _at_least_zero(name, number)) for which, number in entries)
+
+
+def class_place(classes: Sequence[Cell], wanted: object) -> int:
+    key = key_of(read_cell(wanted))
+    for at, known in enumerate(classes):
+        if key_of(known) == key:
+            return at
+    raise unknown_name("class", name_of(wanted), map(text_of, classes))
+
+
+def per_class(option: str, entries: ByClass, classes: Sequence[Cell]) -> Floats:
+    """The option's number for each class, with NaN for a class that it does not name."""
+    if not any(which for which, _ in entries):
+        if len(entries) != len(classes):
+            raise OptionError(
+                f"{option} needs a number for each class ({listing(map(text_of, classes), 80)}), "
+                f"or names, as in {option}={text_of(classes[-1])[:30]}:0.3."
+            )
+        return np.array([number for _, number in entries])
+    numbers = np.full(len(classes), np.nan)
+    for which, number in entries:
+        numbers[class_place(classes, which)] = number
+    return numbers

@@ -1,0 +1,150 @@
+"""The model table: a model as a grid, and back. docs/model-table.md gives the format."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from xlnb.cells.grids import cropped, is_empty
+from xlnb.cells.values import key_of, name_of, read_cell, text_of
+from xlnb.errors import FAILURE_PREFIX, ModelError, OptionError, quote
+from xlnb.model import kinds as _every_kind  # noqa: F401 (importing registers them)
+from xlnb.model.block import Block, Line, damaged
+from xlnb.model.cell_text import TextReader, TextWriter
+from xlnb.model.feature import KINDS
+from xlnb.model.model import NaiveBayes, Source, Tuning
+from xlnb.model.settings import Settings, settings_from_pairs
+from xlnb.types import Cell, Grid, RawGrid
+
+TITLE = "xlnb model"
+FORMAT = 1
+# A block opens with its kind. "count" alone would clash with the count row inside other blocks.
+_HEADS = {{"count": "counts"}.get(kind, kind): feature for kind, feature in KINDS.items()}
+_HEAD_OF = {feature.kind: head for head, feature in _HEADS.items()}
+
+
+def to_grid(model: NaiveBayes) -> Grid:
+    text = TextWriter()
+    rows: Grid = [[TITLE, "format", float(FORMAT)], ["size"], ["label", text.cell(model.label)]]
+    rows += [[text.cell(name), text.cell(value)] for name, value in model.settings.pairs()]
+    rows.append(["classes", "", *map(text.cell, model.classes)])
+    rows += [[tag, text.cell(value), *(numbers or ())] for tag, value, numbers in _body(model)]
+    for source in model.sources:
+        rows.append(["column", text.cell(source.name), str(source.reason)])
+        rows += [["note", text.cell(remark)] for remark in source.remarks]
+    rows += [*text.long_lines, ["end"]]
+    width = 2 + max(len(model.classes), 2)
+    rows[1] += ["rows, columns", float(len(rows)), float(width)]
+    for row in rows:
+        row += [""] * (width - len(row))
+    return rows
+
+
+def _body(model: NaiveBayes) -> Iterator[Line]:
+    yield Line("rows", None, model.class_counts.tolist())
+    if model.unlabelled:
+        yield Line("unlabelled", float(model.unlabelled))
+    if model.tuning:
+        yield Line("log bias", None, model.tuning.log_bias.tolist())
+    for at, feature in enumerate(model.features):
+        yield Line(_HEAD_OF[feature.kind], feature.name)
+        if model.tuning:
+            yield Line("weight", model.tuning.weights[at])
+        yield from feature.lines()
+
+
+def from_grid(grid: RawGrid) -> NaiveBayes:
+    rows = _within_stated_size(cropped(grid))
+    tags = [name_of(row[0]) for row in rows]
+    text = TextReader([(tag, str(row[1])) for tag, row in zip(tags, rows, strict=True) if tag[1:].isdecimal()])
+    if "classes" not in tags or tags[2] != "label":
+        raise damaged("its 'label' or 'classes' row is missing")
+    start = tags.index("classes")
+    classes = _classes(rows[start][2:], text)
+    end = tags.index("column", start) if "column" in tags[start:] else start
+    lines = [_line(tags[at], rows[at], text, len(classes)) for at in range(start + 1, end)]
+    try:
+        settings = settings_from_pairs((name_of(text.value(row[0])), text.value(row[1])) for row in rows[3:start])
+        sources = _sources(list(zip(tags[end:-1], rows[end:-1], strict=True)), text)
+        return _assemble(text_of(text.value(rows[2][1])), classes, settings, lines, sources)
+    except OptionError as error:
+        raise ModelError(f"In the model table: {error}") from None
+
+
+def _within_stated_size(rows: list[list[Any]]) -> list[list[Any]]:
+    first = name_of(rows[0][0]) if rows else ""
+    if first.startswith(FAILURE_PREFIX):
+        raise ModelError(first.removeprefix(FAILURE_PREFIX))
+    if first != TITLE:
+        raise ModelError(f"This is not a model: its first cell must read '{TITLE}'. Give the whole result of NB_TRAIN, as in H1#.")
+    if len(rows) < 2 or len(rows[0]) < 4:
+        raise ModelError("The model is cut off. Give its whole range, as in H1#.")
+    version, height, width = read_cell(rows[0][2]), read_cell(rows[1][2]), read_cell(rows[1][3])
+    if version != FORMAT:
+        raise ModelError(f"The model has format {text_of(version)[:20]}, and this xlnb reads format {FORMAT}. Upgrade xlnb.")
+    if not (isinstance(height, float) and isinstance(width, float) and height >= 6 and width >= 4):
+        raise damaged("its size is missing")
+    if len(rows) < height or len(rows[0]) < width:
+        raise ModelError(
+            f"The model is cut off: it has {height:.0f} rows and {width:.0f} columns, but the range gives "
+            f"{len(rows)} and {len(rows[0])}. Give its whole range, as in H1#."
+        )
+    if name_of(rows[int(height) - 1][0]) != "end":
+        raise damaged(f"row {height:.0f} should be its 'end' row; if you added or removed rows, correct its size")
+    return [row[: int(width)] for row in islice(rows, int(height))]
+
+
+def _classes(cells: list[Any], text: TextReader) -> list[Cell]:
+    classes = [value for value in map(text.value, cells) if isinstance(value, str | float | bool)]
+    if len(set(map(key_of, classes))) < len(cells):
+        raise damaged("a class is missing or stands twice")
+    return classes
+
+
+def _line(tag: str, row: list[Any], text: TextReader, class_count: int) -> Line:
+    cells = row[2 : 2 + class_count]
+    numbers = [number for number in map(read_cell, cells) if isinstance(number, float)]
+    if len(numbers) < class_count and not all(map(is_empty, cells)):
+        raise damaged(f"row {quote(tag or name_of(row[1]))} needs a number for each class")
+    return Line(tag, text.value(row[1]), numbers or None)
+
+
+def _sources(rows: list[tuple[str, list[Any]]], text: TextReader) -> list[Source]:
+    sources: list[Source] = []
+    for tag, row in rows:
+        if tag == "column":
+            sources.append(Source(text_of(text.value(row[1])), name_of(row[2])))
+        elif tag == "note" and sources:
+            sources[-1] = sources[-1]._replace(remarks=(*sources[-1].remarks, text_of(text.value(row[1]))))
+        elif not tag[1:].isdecimal():
+            raise damaged("its closing list of columns is missing or holds a stray row")
+    return sources
+
+
+def _assemble(label: str, classes: list[Cell], settings: Settings, lines: list[Line], sources: list[Source]) -> NaiveBayes:
+    head = block = Block(label, [], len(classes))
+    blocks: list[tuple[str, Block]] = []
+    for line in lines:
+        if line.tag in _HEADS:
+            block = Block(text_of(line.value), [], len(classes))
+            blocks.append((line.tag, block))
+        else:
+            block.lines.append(line)
+    head.allow("rows", "unlabelled", "log bias")
+    tuning = None
+    if head.tagged("log bias"):
+        tuning = Tuning([block.number(block.only("weight")) for _, block in blocks], head.vector("log bias", signed=True))
+        if min(tuning.weights, default=0) < 0:
+            raise damaged("a weight is negative")
+        for _, block in blocks:
+            block.lines.remove(block.only("weight"))
+    features = [_HEADS[tag].load(block, settings) for tag, block in blocks]
+    class_counts = head.vector("rows")
+    if not np.any(class_counts):
+        raise damaged("every class has 0 rows")
+    model = NaiveBayes(label, classes, class_counts, features, settings, sources, head.optional_number("unlabelled", 0.0), tuning)
+    names = [source.name for source in sources]
+    if len(set(names)) < len(names) or not model.inputs.keys() <= set(names):
+        raise damaged("its blocks and its closing list of columns do not name the same columns")
+    return model
