@@ -8,7 +8,6 @@ import numpy as np
 from xlnb import limits
 from xlnb.analysis.tables import exact_prior, one_of
 from xlnb.cells.rows import OneRow
-from xlnb.cells.values import text_of
 from xlnb.model.feature import Exact, log
 from xlnb.model.model import NaiveBayes
 from xlnb.model.reasons import Reason
@@ -39,7 +38,7 @@ def explain(model: NaiveBayes, row: OneRow, show: object = None) -> Grid:
     empty: list[Cell] = [""] * len(model.classes)
     for feature, weight in model.terms:
         if why := feature.left_out(row):
-            value = "" if why == "blank" else f"{_typed(row, list(feature.inputs))}: "
+            value = "" if why == "blank" else f"{feature.describe(row)}: "
             table.append([feature.name, f"{value}{why}, left out", *empty])
             continue
         value = feature.describe(row) + ("" if weight == 1 else f", to the power {weight:.3g}")
@@ -55,10 +54,6 @@ def explain(model: NaiveBayes, row: OneRow, show: object = None) -> Grid:
     exact_shares = _written([score / sum(scores) for score in scores]) if form == "fraction" else None
     table.append(["Probability", "", *([each.text for each in exact_shares] if exact_shares else shares.tolist())])
     return table
-
-
-def _typed(row: OneRow, names: list[str]) -> str:
-    return ", ".join(text_of(row.value(name))[:80] for name in names)
 
 
 def _exact_scores(factors: list[list[Exact] | None]) -> list[Fraction]:

@@ -112,6 +112,11 @@ def read_column(cells: "NDArray[Any] | pd.Series[Any]", assumed: Conventions) ->
         return _read_series(cells, assumed)
     if cells.dtype == float and _are_ordinary(cells):
         return Column(cells, None, [None])
+    if len(cells) and isinstance(cells[0], str) and isinstance(cells[-1], str):
+        # Probably all text, which hashing can confirm at no extra cost.
+        codes, distinct = pd.factorize(cells)
+        if dtypes.infer_dtype(distinct) == "string":
+            return _from_codes(codes, distinct.tolist(), assumed)
     content = dtypes.infer_dtype(cells, skipna=True)
     if content in _NO_NUMBERS:
         return _read_distinct(cells, assumed)
@@ -159,7 +164,11 @@ def _read_mixed(cells: NDArray[Any], assumed: Conventions) -> Column:
 
 def _read_distinct(cells: Any, assumed: Conventions, among_numbers: bool = False) -> Column:
     codes, distinct = pd.factorize(cells)
-    values, remarks = _read_values(distinct.tolist(), assumed)
+    return _from_codes(codes, distinct.tolist(), assumed, among_numbers)
+
+
+def _from_codes(codes: Ints, distinct: list[Any], assumed: Conventions, among_numbers: bool = False) -> Column:
+    values, remarks = _read_values(distinct, assumed)
     others = [v for v in values if v is not None and not isinstance(v, float)]
     has_numbers = any(isinstance(value, float) for value in values)
     if others and (has_numbers or among_numbers) and all(key_of(v) in MISSING_MARKS for v in others):

@@ -7,11 +7,13 @@ from xlnb.cells.values import Fault, Value, read_cell
 from xlnb.errors import DataError, OptionError, quote
 from xlnb.types import RawGrid
 
+_SEQUENCES = (list, tuple)
+
 
 def as_grid(argument: Any) -> RawGrid:
-    if not isinstance(argument, list | tuple):
+    if not isinstance(argument, _SEQUENCES):
         return [[argument]]
-    if argument and isinstance(argument[0], list | tuple):
+    if argument and isinstance(argument[0], _SEQUENCES):
         return argument
     return [argument]
 

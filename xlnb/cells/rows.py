@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import Protocol
 
 from xlnb.cells.spelling import Conventions
-from xlnb.cells.values import Fault, Key, Value, as_number, fault_message, key_of, read_cell
+from xlnb.cells.values import Fault, Key, Value, as_number, fault_message, fold, key_of, read_cell
 from xlnb.errors import DataError
 from xlnb.types import Floats, Ints
 
@@ -24,6 +25,13 @@ class Rows(Protocol):
 
     def by_value(self, name: str, score: Callable[[list[Value]], Floats]) -> Floats:
         """`score` of each row's value, computed once per distinct value."""
+
+
+@lru_cache(maxsize=4096)
+def _plain_key(text: str) -> str | None:
+    """The key of a cell that is text under any conventions. Filled-down rows repeat these."""
+    value = read_cell(text)
+    return fold(value) if isinstance(value, str) else None
 
 
 class OneRow:
@@ -50,7 +58,9 @@ class OneRow:
         return value
 
     def lookup(self, name: str, index: Mapping[Key, int], absent: int) -> int:
-        return index.get(key_of(self.value(name)), absent)
+        cell = self.cells[self.places[name]]
+        key = _plain_key(cell) if type(cell) is str else None
+        return index.get(key or key_of(self.value(name)), absent)
 
     def numbers(self, name: str) -> float:
         number = as_number(read_cell(self.cells[self.places[name]], self.conventions))

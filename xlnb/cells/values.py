@@ -171,7 +171,7 @@ def name_of(raw: object) -> str:
 
 def as_number(value: Value) -> float | Fault:
     """A value in a column of numbers, with NaN for a missing one."""
-    if isinstance(value, float | Fault):
+    if isinstance(value, (float, Fault)):
         return value
     if value is None or key_of(value) in MISSING_MARKS:
         return math.nan

@@ -20,7 +20,7 @@ def read_model(argument: Any) -> NaiveBayes:
     """Filled-down formulas pass the same grid again and again, so parsed models are kept."""
     try:
         # The key is the whole content, types included, so an edited model is never mistaken.
-        content = marshal.dumps(argument, 2)
+        content = marshal.dumps(argument)
     except ValueError:  # a date or currency cell
         return from_grid(as_grid(argument))
     return _parsed(content)

@@ -1,5 +1,6 @@
 """Functions that score rows."""
 
+import gc
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
@@ -65,7 +66,7 @@ def _scored(model: NaiveBayes, rows: Any, header: list[Cell], present: Callable[
     table, has_header = match_rows(model, grid)
     shares, failures = model.score(table)
 
-    result: Grid = present(shares).tolist()
+    result = _as_lists(present(shares))
     for at, message in failures.items():
         result[at] = [fit(FAILURE_PREFIX + message), *[""] * (len(header) - 1)]
     for at in table.empty_rows(next(iter(model.inputs), None)).tolist():
@@ -73,3 +74,15 @@ def _scored(model: NaiveBayes, rows: Any, header: list[Cell], present: Callable[
     if has_header:
         result.insert(0, [fit_cell(cell) for cell in header])
     return result
+
+
+def _as_lists(block: Any) -> Grid:
+    """With the garbage collector paused: each new row would make it walk the input again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        rows: Grid = block.tolist()
+    finally:
+        if was_enabled:
+            gc.enable()
+    return rows

@@ -36,6 +36,9 @@ class Block:
     def tagged(self, *tags: str) -> list[Line]:
         return [line for line in self.lines if line.tag in tags]
 
+    def without(self, *tags: str) -> "Block":
+        return Block(self.name, [line for line in self.lines if line.tag not in tags], self.class_count)
+
     def only(self, tag: str) -> Line:
         lines = self.tagged(tag)
         if len(lines) != 1:

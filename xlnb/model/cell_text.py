@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 
 from xlnb import limits
 from xlnb.cells.spelling import MONTH, USUAL
@@ -19,6 +20,12 @@ _PIECE = limits.RESULT_TEXT // 2 - 2
 _REFERENCE = re.compile(r"&([0-9]{1,9}) .*", re.DOTALL)
 
 
+@lru_cache(maxsize=4096)
+def _guarded(text: str) -> str:
+    is_safe = text and not _FRAGILE.search(text[:300]) and read_text(text, USUAL) == text
+    return text if is_safe else json.dumps(text, ensure_ascii=False)
+
+
 class TextWriter:
     """Fragile text goes in quotes. Text too long for a cell goes, in pieces, at the table's end."""
 
@@ -28,9 +35,7 @@ class TextWriter:
     def cell(self, value: Value) -> Cell:
         if not isinstance(value, str):
             return value if isinstance(value, float | bool) else ""
-        text = str(value)
-        if not text or _FRAGILE.search(text[:300]) or read_text(text, USUAL) != text:
-            text = json.dumps(text, ensure_ascii=False)
+        text = _guarded(str(value))
         if len(text) <= _PIECE or len(text.encode("utf-16-le", "replace")) <= 2 * limits.RESULT_TEXT:
             return text
         text = json.dumps(value, ensure_ascii=False)[1:-1]

@@ -20,6 +20,7 @@ _DATE_HEADER = re.compile(r"date|time", re.IGNORECASE)
 _TEXT_HEADER = re.compile(r"text|message|comment|review|doc|subject|descr|body|tweet|mail$|sentence|words", re.IGNORECASE)
 _NAME_HEADER = re.compile(r"name|address", re.IGNORECASE)
 _SAMPLED_TEXTS = 500
+_SLIGHT_SKEW = 0.2
 
 
 def choose_kind(sample: Sample, name: str) -> tuple[str, Reason]:
@@ -86,14 +87,14 @@ def _has_counted_blanks(sample: Sample, name: str) -> bool:
 
 def _kind_for_numbers(sample: Sample, name: str) -> tuple[str, Reason]:
     numbers = sample.numbers(name)
-    distinct = numbers.distinct
-    size = max(numbers.counts.sum(), len(numbers.pooled))
-    if len(distinct) == 1 and not _has_counted_blanks(sample, name):
+    values, distinct = numbers.pooled, numbers.distinct_count
+    size = max(numbers.counts.sum(), len(values))
+    if distinct == 1 and not _has_counted_blanks(sample, name):
         return "skip", Reason.CONSTANT
-    span = float(distinct[-1] - distinct[0]) + 1
-    is_few = len(distinct) <= FEW_NUMBERS and size >= len(distinct) * (1.5 if span <= 3 else 2 if span <= 10 else 3)
-    is_whole = (is_few or len(distinct) == size) and bool((distinct == np.rint(distinct)).all())
-    if is_whole and len(distinct) == size and _are_row_numbers(name, distinct[0], span, size):
+    lowest, span = float(values[0]), float(values[-1] - values[0]) + 1
+    is_few = distinct <= FEW_NUMBERS and size >= distinct * (1.5 if span <= 3 else 2 if span <= 10 else 3)
+    is_whole = (is_few or distinct == size) and lowest.is_integer() and bool((values == np.rint(values)).all())
+    if is_whole and distinct == size and _are_row_numbers(name, lowest, span, size):
         return "skip", Reason.ROW_NUMBERS
     if curve := _PRESET_CURVES.get(sample.settings.preset):
         return curve, Reason.PRESET
@@ -128,9 +129,7 @@ def fits_bell_curves(numbers: ClassNumbers) -> bool:
         standard = (values - numbers.means[at]) / np.sqrt(numbers.squares[at] / size)
         cubes = standard * standard * standard
         skew, kurtosis = numbers.total(at, cubes) / size, numbers.total(at, cubes * standard) / size - 3
-        if abs(skew) > SKEW + ALLOW * (6 / size) ** 0.5 or abs(kurtosis) > KURTOSIS + ALLOW * (24 / size) ** 0.5:
+        allowance = _SLIGHT_SKEW + 2 * (6 / size) ** 0.5
+        if abs(skew) > allowance or abs(kurtosis) > 2 * allowance:
             return False
     return True
-
-
-SKEW, KURTOSIS, ALLOW = 0.2, 0.4, 2.0

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from xlnb.types import Floats
+from xlnb.types import Floats, Mask
 
 
 class ClassNumbers:
@@ -21,6 +21,9 @@ class ClassNumbers:
             if weights is not None and self.weights is not None:
                 self.weights.append(weights[at][order][:present])
 
+    def clipped(self, low: float, high: float) -> "ClassNumbers":
+        return ClassNumbers([values.clip(low, high) for values in self.values], self.weights)
+
     @cached_property
     def counts(self) -> Floats:
         if self.weights is None:
@@ -34,14 +37,22 @@ class ClassNumbers:
         return pooled
 
     @cached_property
-    def distinct(self) -> Floats:
+    def _is_last(self) -> Mask:
         is_last = np.ones(len(self.pooled), dtype=bool)
         np.not_equal(self.pooled[1:], self.pooled[:-1], out=is_last[:-1])
-        return self.pooled[is_last]
+        return is_last
+
+    @cached_property
+    def distinct_count(self) -> int:
+        return int(np.count_nonzero(self._is_last))
+
+    @property
+    def distinct(self) -> Floats:
+        return self.pooled if self.distinct_count == len(self.pooled) else self.pooled[self._is_last]
 
     def total(self, at: int, terms: Floats) -> float:
         """The weighted sum of one term for each value of a class."""
-        return float(terms.sum() if self.weights is None else (terms * self.weights[at]).sum())
+        return float(np.add.reduce(terms if self.weights is None else terms * self.weights[at]))
 
     @cached_property
     def means(self) -> Floats:

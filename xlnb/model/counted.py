@@ -53,10 +53,13 @@ class Counted(Feature):
 
     @cached_property
     def log_shares(self) -> Floats:
-        return np.vstack([log(self.shares), np.zeros(self.counts.shape[1])])
+        """A row for each class, so that each class's evidence for a block lies together in memory."""
+        logs = np.zeros((self.counts.shape[1], len(self.counts) + 1))
+        logs[:, :-1] = log(self.shares).T
+        return logs
 
     def evidence(self, rows: Rows) -> Floats:
-        return self.log_shares.take(self.places(rows), axis=0)
+        return self.log_shares.take(self.places(rows), 1).T
 
     def table(self, show: str) -> Grid:
         if show == "probability":

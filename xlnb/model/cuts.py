@@ -12,15 +12,14 @@ CANDIDATES = 256
 
 def cuts_above(numbers: ClassNumbers, values: Floats) -> Floats:
     """A cut halfway between each of the values and the next value in the column."""
-    distinct = numbers.distinct
-    halfway = values / 2 + distinct[distinct.searchsorted(values, "right")] / 2
+    halfway = values / 2 + numbers.pooled[numbers.pooled.searchsorted(values, "right")] / 2
     # A sheet keeps 15 digits, and the model must survive being stored in one.
     return np.array(sorted({float(f"{cut:.15g}") for cut in halfway.tolist()}))
 
 
 def candidates(numbers: ClassNumbers) -> Floats:
     """Ascending values to try a cut above, ending with the largest value."""
-    if len(numbers.distinct) <= CANDIDATES:
+    if numbers.distinct_count <= CANDIDATES:
         return numbers.distinct
     pooled = numbers.pooled
     ranks = pooled[np.arange(1, CANDIDATES + 1, dtype=np.int64) * len(pooled) // CANDIDATES - 1]

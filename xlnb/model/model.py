@@ -171,9 +171,11 @@ class NaiveBayes:
 
 def normalized(log_scores: Floats) -> Floats:
     """Log scores as shares of their sum, computed in place."""
-    log_scores -= np.maximum.reduce(log_scores, -1, keepdims=True)
+    # For a single row, Python's own max and sum cost a quarter of numpy's.
+    is_block = log_scores.ndim > 1
+    log_scores -= log_scores.max(axis=1, keepdims=True) if is_block else max(log_scores.tolist())
     np.exp(log_scores, log_scores)
-    log_scores /= np.add.reduce(log_scores, -1, keepdims=True)
+    log_scores /= log_scores.sum(axis=1, keepdims=True) if is_block else sum(log_scores.tolist())
     return log_scores
 
 

@@ -20,6 +20,7 @@ class Reason(StrEnum):
     NO_BELL = "no bell shape"
     BLANKS_COUNT = "blanks count"
     PRESET = "preset"
+    TUNED = "tuned"
     NO_HELP = "no help"
 
 
@@ -41,5 +42,6 @@ SENTENCES: dict[str, str] = {
     Reason.NO_BELL: "A bell curve does not fit, so the numbers are cut where the classes change.",
     Reason.BLANKS_COUNT: "Its blanks count as a value, which needs bins.",
     Reason.PRESET: "As the preset has it.",
+    Reason.TUNED: "Tuning chose among bins and trends for these numbers.",
     Reason.NO_HELP: "Skipped: tuning found that it adds nothing to the other columns.",
 }

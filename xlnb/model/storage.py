@@ -135,10 +135,7 @@ def _assemble(label: str, classes: list[Cell], settings: Settings, lines: list[L
     tuning = None
     if head.tagged("log bias"):
         tuning = Tuning([block.number(block.only("weight")) for _, block in blocks], head.vector("log bias", signed=True))
-        if min(tuning.weights, default=0) < 0:
-            raise damaged("a weight is negative")
-        for _, block in blocks:
-            block.lines.remove(block.only("weight"))
+        blocks = [(tag, block.without("weight")) for tag, block in blocks]
     features = [_HEADS[tag].load(block, settings) for tag, block in blocks]
     class_counts = head.vector("rows")
     if not np.any(class_counts):

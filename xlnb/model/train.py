@@ -56,7 +56,7 @@ def train(task: Task) -> NaiveBayes:
         return model
     from xlnb.model.tuning import tuned
 
-    return tuned(model, task.sample)
+    return tuned(model, task.sample, task.plan)
 
 
 def count(task: Task) -> NaiveBayes:

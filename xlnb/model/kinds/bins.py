@@ -23,9 +23,13 @@ from xlnb.types import Cell, Floats, Ints
 _USAGE = "Write bins(5) for five bins, bins(12,19) or bins(12,) for cuts, or bins(Child,12,Adult)."
 
 
-def upper_edges(cuts: Floats) -> Floats:
+def upper_edge(cut: float) -> float:
     """A number equal to a cut to Excel's 15 digits is on the cut."""
-    return np.append(cuts + np.abs(cuts) * 5e-15, np.inf)
+    return cut + abs(cut) * 5e-15
+
+
+def upper_edges(cuts: Floats) -> Floats:
+    return np.array([*map(upper_edge, cuts.tolist()), np.inf])
 
 
 @dataclass(eq=False)

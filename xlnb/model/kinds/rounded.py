@@ -37,8 +37,7 @@ class Rounded(Normal):
         step = block.number(block.only("step"))
         if step <= 0:
             raise damaged("a step must be above 0")
-        curve = replace(block, lines=[line for line in block.lines if line.tag != "step"])
-        return replace(super().load(curve, settings), step=step)
+        return replace(super().load(block.without("step"), settings), step=step)
 
     def lines(self) -> list[Line]:
         return [Line("step", self.step), *super().lines()]
