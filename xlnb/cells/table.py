@@ -11,7 +11,7 @@ import pandas as pd
 from xlnb import limits
 from xlnb.cells.column import Column, read_column
 from xlnb.cells.grids import first_filled_row, is_empty, require_rectangle, without_empty_tail
-from xlnb.cells.spelling import USUAL, Conventions
+from xlnb.cells.spelling import PLAIN_NUMBER, USUAL, Conventions
 from xlnb.cells.values import Key, Value, fault_message, fold, name_of
 from xlnb.errors import DataError, quote, unknown_name
 from xlnb.types import Floats, Ints, RawGrid
@@ -125,6 +125,15 @@ class Table:
 
     def raw_cells(self, name: str, rows: Ints) -> list[Any]:
         return list(self.cells[self.place(name)].take(rows).tolist())
+
+    def typed_cells(self, at: int) -> Any:
+        """A column's own cells for writing to a sheet, with text that spells a plain number as one."""
+        cells = self.cells[at]
+        if isinstance(cells, pd.Series):
+            return cells.to_numpy(dtype=object, na_value=None)
+        if "point" not in self.conventions or str not in map(type, cells):
+            return cells
+        return [float(cell) if type(cell) is str and PLAIN_NUMBER.fullmatch(cell) else cell for cell in cells]
 
     def empty_rows(self, hint: str | None) -> Ints:
         """The rows in which every cell is empty. `hint`, a column already read, narrows the search."""

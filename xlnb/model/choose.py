@@ -94,7 +94,7 @@ def _kind_for_numbers(sample: Sample, name: str) -> tuple[str, Reason]:
     lowest, span = float(values[0]), float(values[-1] - values[0]) + 1
     is_few = distinct <= FEW_NUMBERS and size >= distinct * (1.5 if span <= 3 else 2 if span <= 10 else 3)
     is_whole = (is_few or distinct == size) and lowest.is_integer() and bool((values == np.rint(values)).all())
-    if is_whole and distinct == size and _are_row_numbers(name, lowest, span, size):
+    if is_whole and distinct == size and _are_row_numbers(name, lowest, span, size * sample.rows_per_row):
         return "skip", Reason.ROW_NUMBERS
     if curve := _PRESET_CURVES.get(sample.settings.preset):
         return curve, Reason.PRESET

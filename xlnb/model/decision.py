@@ -19,12 +19,12 @@ class Decision:
     threshold: float = 0.0
 
     def __post_init__(self) -> None:
-        self._scale = self.costs * (1 - TIE * np.arange(len(self.costs)))
+        self.scale = self.costs * (1 - TIE * np.arange(len(self.costs)))
         if self.favoured is not None:
-            self._scale[self.favoured] = -1.0
+            self.scale[self.favoured] = -1.0
 
     def choose(self, shares: Floats) -> Ints:
-        best: Ints = (shares * self._scale).argmax(-1)
+        best: Ints = (shares * self.scale).argmax(-1)
         if self.favoured is None:
             return best
         return np.where(shares[..., self.favoured] >= self.threshold - TIE, self.favoured, best)

@@ -24,11 +24,13 @@ class Sample:
     weights: Floats | None
     settings: Settings
     unlabelled: int = 0
+    # How many rows of the whole table each row stands for, where this is a sample of it.
+    rows_per_row: float = 1.0
     _numbers: dict[str, ClassNumbers] = field(default_factory=dict)
 
     def take(self, rows: Ints) -> "Sample":
         weights = None if self.weights is None else self.weights[rows]
-        return Sample(self.table.take(rows), self.label, self.classes, self.class_codes[rows], weights, self.settings)
+        return Sample(self.table.take(rows), self.label, self.classes, self.class_codes[rows], weights, self.settings, rows_per_row=self.rows_per_row)
 
     @cached_property
     def class_counts(self) -> Floats:

@@ -20,8 +20,8 @@ from xlnb.types import Cell, Grid, RawGrid
 TITLE = "xlnb model"
 FORMAT = 1
 # A block opens with its kind. "count" alone would clash with the count row inside other blocks.
-_HEADS = {{"count": "counts"}.get(kind, kind): feature for kind, feature in KINDS.items()}
-_HEAD_OF = {feature.kind: head for head, feature in _HEADS.items()}
+BLOCK_HEADS = {{"count": "counts"}.get(kind, kind): feature for kind, feature in KINDS.items()}
+_HEAD_OF = {feature.kind: head for head, feature in BLOCK_HEADS.items()}
 
 
 def to_grid(model: NaiveBayes) -> Grid:
@@ -126,7 +126,7 @@ def _assemble(label: str, classes: list[Cell], settings: Settings, lines: list[L
     head = block = Block(label, [], len(classes))
     blocks: list[tuple[str, Block]] = []
     for line in lines:
-        if line.tag in _HEADS:
+        if line.tag in BLOCK_HEADS:
             block = Block(text_of(line.value), [], len(classes))
             blocks.append((line.tag, block))
         else:
@@ -136,7 +136,7 @@ def _assemble(label: str, classes: list[Cell], settings: Settings, lines: list[L
     if head.tagged("log bias"):
         tuning = Tuning([block.number(block.only("weight")) for _, block in blocks], head.vector("log bias", signed=True))
         blocks = [(tag, block.without("weight")) for tag, block in blocks]
-    features = [_HEADS[tag].load(block, settings) for tag, block in blocks]
+    features = [BLOCK_HEADS[tag].load(block, settings) for tag, block in blocks]
     class_counts = head.vector("rows")
     if not np.any(class_counts):
         raise damaged("every class has 0 rows")

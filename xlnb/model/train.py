@@ -15,6 +15,7 @@ from xlnb.model.plan import Plan, read_plan
 from xlnb.model.reasons import Reason
 from xlnb.model.sample import Sample, labelled_sample
 from xlnb.model.settings import Settings
+from xlnb.types import Cell
 
 
 class Task(NamedTuple):
@@ -26,16 +27,20 @@ class Task(NamedTuple):
     label_is_column: bool = True
 
 
-def prepare(table: Table, label: object, kinds: Any, settings: Settings, label_is_column: bool = True) -> Task:
+def prepare(table: Table, label: object, kinds: Any, settings: Settings, fewest_classes: int = 2) -> Task:
     name = table.find(label)
     plan = read_plan(kinds, table, name)
     for column, _ in settings.blank_by_column:
         table.place(column)
     sample = labelled_sample(table, name, settings, label_is_category=name in plan)
-    if len(sample.classes) < 2:
-        found = f"only {quote(text_of(sample.classes[0]))}" if sample.classes else "no values"
-        raise DataError(f"The label {quote(name)} has {found}. It needs at least two classes.")
-    return Task(sample, plan, label_is_column)
+    require_classes(name, sample.classes, fewest_classes)
+    return Task(sample, plan)
+
+
+def require_classes(label: str, classes: list[Cell], fewest: int = 2) -> None:
+    if len(classes) < fewest:
+        found = f"only {quote(text_of(classes[0]))}" if classes else "no values"
+        raise DataError(f"The label {quote(label)} has {found}. It needs at least two classes.")
 
 
 def prepare_with_labels(table: Table, name: str, labels: Any, kinds: Any, settings: Settings) -> Task:
@@ -47,7 +52,7 @@ def prepare_with_labels(table: Table, name: str, labels: Any, kinds: Any, settin
     name = name or "Class"
     while table.has(name):
         name += " (label)"
-    return prepare(table.with_column(name, labels), name, kinds, settings, label_is_column=False)
+    return prepare(table.with_column(name, labels), name, kinds, settings)._replace(label_is_column=False)
 
 
 def train(task: Task) -> NaiveBayes:

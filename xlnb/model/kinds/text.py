@@ -40,7 +40,7 @@ class Text(Feature):
 
     @classmethod
     def learn(cls, sample: Sample, names: list[str], argument: str) -> Self:
-        method, most = _read_argument(argument)
+        method, most = read_text_argument(argument)
         column = sample.table.checked(names[0], numeric=False)
         value_codes, values = column.levels
         by_value = sample.tally(value_codes, len(values))
@@ -50,12 +50,15 @@ class Text(Feature):
             limits.COUNTS_PER_COLUMN * 10, len(words) * len(sample.classes), "word counts", "Join some classes."
         )
         counts = _sum_by(codes, by_value, sources, len(words))
-        totals = counts.sum(axis=1)
-        # Commonest first, and alphabetical among equals, so row order cannot matter.
-        alphabetical = np.array(sorted(np.flatnonzero(totals).tolist(), key=words.__getitem__), dtype=np.intp)
+        return cls(names[0], sample.settings, method, by_value.sum(axis=0), words, counts).commonest(most)
+
+    def commonest(self, most: int) -> Self:
+        """The commonest words first, and alphabetical among equals, so row order cannot matter."""
+        totals = self.counts.sum(axis=1)
+        alphabetical = np.array(sorted(np.flatnonzero(totals).tolist(), key=self.words.__getitem__), dtype=np.intp)
         kept = alphabetical[(-totals[alphabetical]).argsort(kind="stable")][:most]
-        dropped = float(len(alphabetical) - len(kept))
-        return cls(names[0], sample.settings, method, by_value.sum(axis=0), [words[at] for at in kept], counts[kept], dropped)
+        words = [self.words[at] for at in kept.tolist()]
+        return replace(self, words=words, counts=self.counts[kept], dropped=float(len(alphabetical) - len(kept)))
 
     @classmethod
     def load(cls, block: Block, settings: Settings) -> Self:
@@ -80,8 +83,8 @@ class Text(Feature):
         if self.dropped or other.dropped:
             raise self.cannot_merge(f"rare words were dropped. Keep more, as in text({limits.CATEGORIES})")
         both = pd.DataFrame(np.vstack([self.counts, other.counts])).groupby(np.array(self.words + other.words, dtype=object)).sum()
-        both = both.iloc[(-both.to_numpy().sum(axis=1)).argsort(kind="stable")]
-        return replace(self, texts=self.texts + other.texts, words=both.index.tolist(), counts=both.to_numpy(float))
+        added = replace(self, texts=self.texts + other.texts, words=both.index.tolist(), counts=both.to_numpy(float))
+        return added.commonest(len(both))
 
     @property
     def recipe(self) -> str:
@@ -177,7 +180,7 @@ class Text(Feature):
         return products
 
 
-def _read_argument(argument: str) -> tuple[str, int]:
+def read_text_argument(argument: str) -> tuple[str, int]:
     method, most = METHODS[0], VOCABULARY
     for part in filter(None, re.split(r"[,;\s]+", argument.lower())):
         if re.fullmatch(r"[1-9][0-9]{0,8}", part):

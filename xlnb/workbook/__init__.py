@@ -1,0 +1,1 @@
+"""Workbook files: their parts, recalculation, styled sheets, and the add-ins."""

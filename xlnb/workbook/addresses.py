@@ -1,0 +1,78 @@
+"""Cell addresses, counted from 0 as XlsxWriter counts them."""
+
+import re
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple, TypeAlias
+
+from xlsxwriter.utility import xl_cell_to_rowcol, xl_range, xl_range_abs
+
+from xlnb import limits
+from xlnb.errors import FileError, quote
+
+Place: TypeAlias = tuple[int, int]
+
+CELL = r"\$?[A-Za-z]{1,3}\$?[1-9][0-9]{0,6}"
+_CELL = re.compile(CELL)
+
+
+def place_of(address: str) -> Place:
+    if _CELL.fullmatch(address):
+        row, column = xl_cell_to_rowcol(address.upper())
+        if row < limits.SHEET_ROWS and column < limits.SHEET_COLUMNS:
+            return row, column
+    raise FileError(f"{quote(address)} is not a cell address such as B3.")
+
+
+def on_sheet(sheet: str, address: str) -> str:
+    escaped = sheet.replace("'", "''")
+    return f"'{escaped}'!{address}"
+
+
+def split_sheet(reference: str) -> tuple[str, str]:
+    """`'My sheet'!A1` as the sheet, empty if none is named, and the rest."""
+    named = re.fullmatch(r"(?:'((?:[^']|'')*)'|([^'!\[]+))!(.*)", reference, re.DOTALL)
+    return (named[2] or named[1].replace("''", "'"), named[3]) if named else ("", reference)
+
+
+class Area(NamedTuple):
+    top: int
+    left: int
+    height: int = 1
+    width: int = 1
+
+    @classmethod
+    def parse(cls, address: str) -> "Area":
+        first, _, last = address.partition(":")
+        rows, columns = zip(place_of(first), place_of(last or first), strict=True)
+        return cls(min(rows), min(columns), abs(rows[1] - rows[0]) + 1, abs(columns[1] - columns[0]) + 1)
+
+    @property
+    def corners(self) -> tuple[int, int, int, int]:
+        return self.top, self.left, self.top + self.height - 1, self.left + self.width - 1
+
+    @property
+    def address(self) -> str:
+        return str(xl_range(*self.corners))
+
+    @property
+    def absolute(self) -> str:
+        return str(xl_range_abs(*self.corners))
+
+    def places(self) -> Iterator[Place]:
+        return product(range(self.top, self.top + self.height), range(self.left, self.left + self.width))
+
+    def holds(self, place: Place) -> bool:
+        return 0 <= place[0] - self.top < self.height and 0 <= place[1] - self.left < self.width
+
+    def overlaps(self, other: "Area") -> bool:
+        return self.holds(corner := (max(self.top, other.top), max(self.left, other.left))) and other.holds(corner)
+
+    def row(self, at: int) -> "Area":
+        return Area(self.top + at, self.left, 1, self.width)
+
+    def column(self, at: int) -> "Area":
+        return Area(self.top, self.left + at, self.height)
+
+    def cell(self, row: int = 0, column: int = 0) -> str:
+        return Area(self.top + row, self.left + column).absolute

@@ -1,0 +1,150 @@
+"""A sheet written from top to bottom. Text is always text: only a `Formula` becomes a formula."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date, time, timedelta
+from typing import Any
+
+from xlnb import limits
+from xlnb.errors import clip
+from xlnb.workbook.addresses import Area, on_sheet
+from xlnb.workbook.style import text_width
+
+_LINE_HEIGHT = 15
+_TALLEST_ROW = 409
+
+
+class Formula(str):
+    """A formula, without its equals sign."""
+
+    __slots__ = ()
+
+
+def literal(value: object) -> str:
+    """A value as it is written inside a formula. One piece of text may have 255 characters."""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float):
+        return repr(float(value)).removesuffix(".0").upper()
+    text = str(value)
+    return "&".join('"' + text[at : at + 120].replace('"', '""') + '"' for at in range(0, len(text) or 1, 120))
+
+
+class Page:
+    """Column A is a margin. `row` is the next free row; `left` and `right` bound headings and prose."""
+
+    def __init__(self, worksheet: Any, style: Callable[[str], Any], widths: Sequence[float]) -> None:
+        self.worksheet = worksheet
+        self.name: str = worksheet.name
+        self.style = style
+        self.widths = [2.0]
+        self.row, self.left, self.right = 0, 1, len(widths)
+        self.has_formulas = False
+        self._heights: dict[int, float] = {}
+        worksheet.set_column(0, 0, 2)
+        self.add_columns(widths)
+
+    def add_columns(self, widths: Sequence[float]) -> None:
+        for width in widths:
+            self.worksheet.set_column(len(self.widths), len(self.widths), width)
+            self.widths.append(width)
+
+    def put(self, row: int, column: int, value: Any, style: str = "", span: int = 1) -> str:
+        """Writes one cell, and returns its address."""
+        sheet, look = self.worksheet, self.style(style)
+        if span > 1:
+            sheet.merge_range(row, column, row, column + span - 1, "", look)
+        if isinstance(value, Formula):
+            self.has_formulas = True
+            sheet.write_formula(row, column, f"={value}", look, "")
+        elif value is None or value == "" or value != value:
+            sheet.write_blank(row, column, None, look)
+        elif isinstance(value, bool):
+            sheet.write_boolean(row, column, value, look)
+        elif isinstance(value, int | float) and math.isfinite(value):
+            sheet.write_number(row, column, value, look)
+        elif isinstance(value, date | time | timedelta):
+            sheet.write_datetime(row, column, value, self.style(f"{style} date"))
+        else:
+            text = clip(str(value), limits.CELL_TEXT)
+            # XlsxWriter would copy text in these tags into the file as markup.
+            sheet.write_string(row, column, text + " " * (text.startswith("<r>") and text.endswith("</r>")), look)
+            if "wrap" in style or "prose" in style:
+                self.fit_height(row, text, column, span)
+        return Area(row, column).absolute
+
+    def fit_height(self, row: int, text: str, column: int, span: int = 1) -> None:
+        room = sum(self.widths[column : column + span]) or 9
+        lines = sum(math.ceil(text_width(line) / (room - 1)) or 1 for line in text.split("\n"))
+        if lines > 1:
+            self.set_height(row, min(lines * _LINE_HEIGHT + 3, _TALLEST_ROW))
+
+    def set_height(self, row: int, height: float) -> None:
+        self._heights[row] = max(self._heights.get(row, 0), height)
+        self.worksheet.set_row(row, self._heights[row])
+
+    def outside(self, address: str) -> str:
+        """An address on this page, as another page refers to it."""
+        return on_sheet(self.name, address)
+
+    @contextmanager
+    def at(self, row: int, left: int | None = None, right: int | None = None) -> Iterator[None]:
+        """Writes somewhere else for a while."""
+        before = self.row, self.left, self.right
+        self.row, self.left, self.right = row, self.left if left is None else left, right or self.right
+        yield
+        self.row, self.left, self.right = before
+
+    def skip(self, rows: int = 1) -> int:
+        """Leaves rows free, and returns the first."""
+        self.row += rows
+        return self.row - rows
+
+    def title(self, text: str, subtitle: str = "") -> None:
+        self.set_height(self.row, 34)
+        self.put(self.skip(), self.left, text, "title")
+        if subtitle:
+            self.prose(subtitle, "note")
+
+    def heading(self, text: str) -> None:
+        self.skip()
+        self.set_height(self.row, 22)
+        for column in range(self.left, self.right + 1):
+            self.put(self.row, column, None, "heading")
+        self.put(self.skip(), self.left, text, "heading")
+
+    def prose(self, text: str, style: str = "") -> str:
+        return self.put(self.skip(), self.left, text, f"prose {style}", self.right - self.left + 1)
+
+    def line(self, cells: Sequence[Any], styles: str | Sequence[str] = "cell", spans: Sequence[int] = ()) -> list[str]:
+        """One row from the left. The last style stands for all the remaining cells."""
+        styles = [styles] if isinstance(styles, str) else styles
+        column, addresses = self.left, []
+        for at, cell in enumerate(cells):
+            span = spans[at] if at < len(spans) else 1
+            addresses.append(self.put(self.row, column, cell, styles[min(at, len(styles) - 1)], span))
+            column += span
+        self.skip()
+        return addresses
+
+    def table(self, header: Sequence[Any], rows: Sequence[Sequence[Any]], styles: Sequence[str] = ("left", "right"), spans: Sequence[int] = ()) -> Area:
+        """A header and rows. Returns the area of the rows."""
+        aligned = [next((word for word in ("left", "indent", "center") if word in style), "right") for style in styles]
+        self.line(header, [f"header wrap {word}" for word in aligned], spans)
+        looks = [f"cell {word} {style}" for word, style in zip(aligned, styles, strict=True)]
+        for row in rows:
+            self.line(row, looks, spans)
+        return Area(self.row - len(rows), self.left, len(rows), len(header))
+
+    def entry(self, label: str, value: Any, style: str = "input", span: int = 1) -> str:
+        """A label and one cell, whose address is returned."""
+        return self.line([label, value], ["cell left wrap", f"right {style}"], [span])[1]
+
+    def offer(self, address: str, choices: str | Sequence[Any], strict: bool = False) -> None:
+        """A drop-down. Unless it is strict, any other value may be typed too."""
+        source = f"={choices}" if isinstance(choices, str) else list(choices)
+        self.worksheet.data_validation(address.replace("$", ""), {"validate": "list", "source": source, "show_error": strict})
+
+    def link(self, row: int, column: int, sheet: str, text: str, style: str = "link") -> None:
+        self.worksheet.write_url(row, column, f"internal:{on_sheet(sheet, 'A1')}", self.style(style), text)

@@ -1,0 +1,198 @@
+"""Evaluating every formula with formualizer, the NB_* functions included."""
+
+import copy
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import formualizer
+
+from xlnb import limits
+from xlnb.errors import FileError
+from xlnb.functions import FUNCTIONS
+from xlnb.functions.declare import WorksheetFunction
+from xlnb.workbook.addresses import Area, Place
+from xlnb.workbook.package import MAIN, xml_bytes
+from xlnb.workbook.recalc.book import Book
+from xlnb.workbook.recalc.sheet import ErrorValue, Formula, Sheet, Stored
+from xlnb.workbook.recalc.translate import Translation, UnsupportedError
+
+_ERRORS = {
+    "Null": "#NULL!",
+    "Div": "#DIV/0!",
+    "Value": "#VALUE!",
+    "Ref": "#REF!",
+    "Name": "#NAME?",
+    "Num": "#NUM!",
+    "Na": "#N/A",
+    "Spill": "#SPILL!",
+    "Calc": "#CALC!",
+}
+_NOT_AVAILABLE = {"type": "Error", "kind": "Na"}
+_BLOCKED = {"type": "Error", "kind": "Spill"}
+# The engine refuses to spill more cells than this, so larger results are laid down for it.
+_LARGEST_SPILL = 10_000
+_MOST_PASSES = 20
+
+
+@dataclass
+class Evaluation:
+    results: dict[Formula, list[list[Stored]]] = field(default_factory=dict)
+    # Formulas whose stored values stand, each with the reason.
+    kept: dict[Formula, str] = field(default_factory=dict)
+
+
+def evaluate(book: Book, keep_volatile: bool = False) -> Evaluation:
+    """Most workbooks take one pass. Another follows if a result changes what the engine must be given."""
+    engine = _Engine(book, keep_volatile)
+    for _ in range(_MOST_PASSES):
+        if engine.run_pass():
+            results = {formula: [list(map(_stored, row)) for row in rows] for formula, rows in engine.results.items()}
+            return Evaluation(results, engine.kept)
+    raise FileError("The workbook's spills keep changing each other. Check it for a circular reference.")
+
+
+def _stored(value: Any) -> Stored:
+    if isinstance(value, dict):
+        return ErrorValue(_ERRORS.get(value["kind"], "#VALUE!"))
+    return value if isinstance(value, str | bool) else float(value or 0)
+
+
+def _call(function: WorksheetFunction, *arguments: Any) -> Any:
+    def plain(argument: Any) -> Any:
+        rows = argument if isinstance(argument, list) else [[argument]]
+        return [row if dict not in map(type, row) else [_ERRORS.get(c["kind"], "#VALUE!") if isinstance(c, dict) else c for c in row] for row in rows]
+
+    return function.call(*(None if argument == "" else plain(argument) for argument in arguments))
+
+
+class _Engine:
+    def __init__(self, book: Book, keep_volatile: bool) -> None:
+        self.book = book
+        self.keep_volatile = keep_volatile
+        self.kept: dict[Formula, str] = {f: "is a data table" for f in book.formulas if f.style == "table"}
+        self.results: dict[Formula, list[list[Any]]] = {}
+        self._laid_down: dict[Formula, list[list[Any]]] = {}
+        self._areas: dict[tuple[str, Place], Area] = {}
+        self._may_spill: set[Formula] = set()
+
+    def run_pass(self) -> bool:
+        """Evaluates everything, and says whether the results are final."""
+        translations = self._translations()
+        self.results = {}
+        workbook = self._load(translations)
+        for formula in translations:
+            self._inspect(formula, workbook)
+        large = {formula: rows for formula, rows in self.results.items() if _size(rows) > _LARGEST_SPILL}
+        read = {anchor for translation in translations.values() for anchor in translation.spills_read}
+        areas = {}
+        for formula in self.book.formulas:
+            anchor, rows = (formula.sheet.name.casefold(), formula.place), self.results.get(formula)
+            if anchor in read and (rows is None or not 1 < _size(rows) <= _LARGEST_SPILL):
+                areas[anchor] = Area(*formula.place, len(rows), len(rows[0])) if rows else formula.area
+        is_final = areas == self._areas and large == self._laid_down and len(self.results) == len(translations)
+        self._areas, self._laid_down = areas, large
+        return is_final
+
+    def _translations(self) -> dict[Formula, Translation]:
+        translations = {}
+        for formula in self.book.formulas:
+            if formula in self.kept:
+                continue
+            try:
+                translation = Translation(self.book, formula, self._areas)
+            except UnsupportedError as error:
+                self.kept[formula] = str(error)
+                continue
+            has_value = formula.sheet.value(formula.place) is not None
+            if translation.is_volatile and self.keep_volatile and has_value:
+                self.kept[formula] = "changes at every calculation"
+                continue
+            translations[formula] = translation
+            # Libraries write every formula as plain, so the marks of a modern one count too.
+            if formula.style != "plain" or translation.calls_xlnb or translation.spills_read or not has_value:
+                self._may_spill.add(formula)
+        return translations
+
+    def _load(self, translations: dict[Formula, Translation]) -> Any:
+        numbers = {formula: at for at, formula in enumerate(self.book.formulas)}
+        root = self.book.package.xml(self.book.package.workbook_part)
+        for unused in (*root.findall(f"{MAIN}definedNames"), *root.findall(f"{MAIN}externalReferences")):
+            root.remove(unused)
+        parts = {self.book.package.workbook_part: xml_bytes(root)}
+        for name, original in self.book.sheets.items():
+            sheet = Sheet(name, copy.deepcopy(original.root), list)
+            for formula in original.formulas:
+                if formula not in translations:
+                    sheet.set_formula(formula.place, None)
+                    if original.value(formula.place) is None:
+                        sheet.store(formula.place, ErrorValue("#NAME?"))
+                    continue
+                # A stored spill would block the new one.
+                for place in sheet.within(formula.area):
+                    sheet.store(place, None)
+                sheet.set_formula(formula.place, f"XLNB_RESULT({numbers[formula]},{translations[formula].text})")
+            for formula, rows in self._laid_down.items():
+                if formula.sheet is original:
+                    cells = (cell for row in rows for cell in row)
+                    for place, cell in zip(Area(*formula.place, len(rows), len(rows[0])).places(), cells, strict=True):
+                        sheet.store(place, _stored(cell))
+            parts[self.book.parts[name]] = xml_bytes(sheet.finished())
+        try:
+            workbook = formualizer.Workbook.from_bytes(self.book.package.to_bytes(parts, compress=False))
+            workbook.set_temporal_egress("serial")
+            workbook.register_function("XLNB_RESULT", self._record, min_args=2, max_args=2)
+            for name, function in FUNCTIONS.items():
+                required = sum(not argument.optional for argument in function.arguments)
+                workbook.register_function(name, partial(_call, function), min_args=required, max_args=len(function.arguments))
+            workbook.evaluate_all()
+        except (formualizer.ExcelEvaluationError, formualizer.FormualizerHostError, OSError, RuntimeError) as error:
+            raise FileError(f"The calculation engine cannot read it: {error}") from None
+        return workbook
+
+    def _record(self, number: float, value: Any) -> Any:
+        """Every formula's value passes through here on its way back to the engine."""
+        formula = self.book.formulas[int(number)]
+        rows = value if isinstance(value, list) else [[value]]
+        if formula.style == "array":
+            rows = _fitted(rows, formula.area)
+        self.results[formula] = rows = [[0.0 if cell is None else cell for cell in row] for row in rows]
+        return rows if formula in self._may_spill and 1 < _size(rows) <= _LARGEST_SPILL else rows[0][0]
+
+    def _inspect(self, formula: Formula, workbook: Any) -> None:
+        rows = self.results.get(formula)
+        if rows is None:
+            self.kept[formula] = "is part of a circular reference"
+        elif any(isinstance(cell, dict) and cell["kind"] not in _ERRORS for row in rows for cell in row):
+            self.kept[formula] = "uses something that the engine lacks"
+        elif _size(rows) > 1 and formula not in self._may_spill:
+            self.kept[formula] = "relies on implicit intersection"
+        elif _size(rows) > 1 and self._is_blocked(formula, rows, workbook):
+            self.results[formula] = [[_BLOCKED]]
+        if formula in self.kept:
+            self.results.pop(formula, None)
+
+    def _is_blocked(self, formula: Formula, rows: list[list[Any]], workbook: Any) -> bool:
+        sheet, area = formula.sheet, Area(*formula.place, len(rows), len(rows[0]))
+        if _size(rows) <= _LARGEST_SPILL:
+            shown = workbook.get_value(sheet.name, area.top + 1, area.left + 1)
+            return isinstance(shown, dict) and shown["kind"] == "Spill"
+        spilled = {place for other in sheet.formulas if other in self.results for place in sheet.within(other.area)}
+        others = [Area(*f.place, len(r), len(r[0])) for f, r in self.results.items() if f.sheet is sheet and f is not formula]
+        return (
+            area.corners[2] >= limits.SHEET_ROWS
+            or area.corners[3] >= limits.SHEET_COLUMNS
+            or any(area.overlaps(other) for other in others)
+            or any(place not in spilled and sheet.value(place) is not None for place in sheet.within(area))
+        )
+
+
+def _size(rows: list[list[Any]]) -> int:
+    return len(rows) * len(rows[0])
+
+
+def _fitted(rows: list[list[Any]], area: Area) -> list[list[Any]]:
+    """A result in a fixed array area: a lone row or column repeats, and cells beyond are #N/A."""
+    limits.require_at_most(limits.WORKBOOK_CELLS // 10, area.height * area.width, "cells in one array formula", "")
+    wide = [(row * area.width if len(row) == 1 else row + [_NOT_AVAILABLE] * area.width)[: area.width] for row in rows]
+    return (wide * area.height if len(wide) == 1 else wide + [[_NOT_AVAILABLE] * area.width] * area.height)[: area.height]
