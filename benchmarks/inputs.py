@@ -36,7 +36,9 @@ def make_frame(shape, rows, seed=0):
     for at in range(shape.categories):
         size = min(3 + 2 * (at % 5), rows // 4)
         names = np.array([f"level {letter}" for letter in "abcdefghijk"[:size]], dtype=object)
-        columns[f"category {at}"] = names[(random.integers(0, size, rows) + truth * (random.random(rows) < 0.3)) % size]
+        columns[f"category {at}"] = names[
+            (random.integers(0, size, rows) + truth * (random.random(rows) < 0.3)) % size
+        ]
     for at in range(shape.numbers):
         numbers = random.normal(truth * 0.8 / classes, 1.0)
         columns[f"number {at}"] = np.exp(numbers) if shape.skewed or at % 2 else numbers
@@ -51,9 +53,12 @@ def make_texts(rows, seed=0):
     random = np.random.default_rng(seed)
     truth = np.arange(rows) % 2
     letters = np.array(list("abcdefghijklmnopqrstuvwxyz"))
-    words = np.array(["".join(random.choice(letters, random.integers(2, 9))) for _ in range(10_000)])
+    words = np.array(
+        ["".join(random.choice(letters, random.integers(2, 9))) for _ in range(10_000)]
+    )
     texts = [
-        " ".join(words[(random.zipf(1.3, random.integers(8, 25)) + code) % len(words)]).capitalize() + "."
+        " ".join(words[(random.zipf(1.3, random.integers(8, 25)) + code) % len(words)]).capitalize()
+        + "."
         for code in truth
     ]
     return pd.DataFrame({"message": texts, LABEL: np.array(["ham", "spam"])[truth]})
@@ -65,4 +70,6 @@ def fresh(grid):
 
 
 def as_grid(frame):
-    return fresh([list(frame.columns), *frame.astype(object).where(frame.notna(), None).to_numpy().tolist()])
+    return fresh(
+        [list(frame.columns), *frame.astype(object).where(frame.notna(), None).to_numpy().tolist()]
+    )

@@ -18,7 +18,9 @@ class MixedNB(ClassifierMixin, BaseEstimator):
 
     def _split(self, table):
         if hasattr(table, "iloc"):
-            return table.iloc[:, : self.categories], table.iloc[:, self.categories :].to_numpy(float)
+            return table.iloc[:, : self.categories], table.iloc[:, self.categories :].to_numpy(
+                float
+            )
         table = np.asarray(table, dtype=object)
         return table[:, : self.categories], table[:, self.categories :].astype(float)
 
@@ -40,7 +42,11 @@ class MixedNB(ClassifierMixin, BaseEstimator):
     def _scores(self, table):
         words, numbers = self._split(table)
         scores = self.counted_.predict_joint_log_proba(self._codes(self.encoder_.transform(words)))
-        return scores + self.curves_.predict_joint_log_proba(self._filled(numbers)) - self.counted_.class_log_prior_
+        return (
+            scores
+            + self.curves_.predict_joint_log_proba(self._filled(numbers))
+            - self.counted_.class_log_prior_
+        )
 
     def predict_proba(self, table):
         return softmax(self._scores(table), axis=1)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -28,7 +27,7 @@ from xlnb.model import train as training
 from xlnb.model.matching import by_name, places_by_name
 from xlnb.model.merge import merge
 from xlnb.model.model import NaiveBayes
-from xlnb.model.settings import read_settings, with_scoring_options
+from xlnb.model.settings import read_settings
 from xlnb.model.typed import typed_model
 from xlnb.types import Cell, Floats, Grid, RawGrid
 
@@ -53,7 +52,12 @@ class Model:
     def from_table(cls, table: pd.DataFrame, alpha: float | None = None, **options: Any) -> Model:
         """As NB_MODEL: from typed counts, probabilities, or means and spreads."""
         table = table.reset_index() if isinstance(table.index, pd.MultiIndex) else table
-        return cls(typed_model([list(table.columns), *table.to_numpy(object).tolist()], read_settings(alpha, options)))
+        return cls(
+            typed_model(
+                [list(table.columns), *table.to_numpy(object).tolist()],
+                read_settings(alpha, options),
+            )
+        )
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Model:
@@ -81,9 +85,14 @@ class Model:
 
     def predict(self, rows: Row, **options: Any) -> pd.Series[Any]:
         """The class of each row. The options are threshold, cost and prior."""
-        core = replace(self.core, settings=with_scoring_options(self.core.settings, options)) if options else self.core
+        core = self.core.with_options(options or None)
         shares, index = _shares(core, rows)
-        return pd.Series(self._label_index.array.take(core.decision.choose(shares)), index, name=core.label, copy=False)
+        return pd.Series(
+            self._label_index.array.take(core.decision.choose(shares)),
+            index,
+            name=core.label,
+            copy=False,
+        )
 
     def predict_proba(self, rows: Row) -> pd.DataFrame:
         shares, index = _shares(self.core, rows)
@@ -108,11 +117,15 @@ class Model:
     def confusion(self, frame: pd.DataFrame) -> pd.DataFrame:
         return self._by_class(metrics.confusion(self._outcomes(frame)), index_width=1)
 
-    def curve(self, frame: pd.DataFrame, curve: str = "roc", class_name: object = None) -> pd.DataFrame:
+    def curve(
+        self, frame: pd.DataFrame, curve: str = "roc", class_name: object = None
+    ) -> pd.DataFrame:
         return _frame(curves.curve(self._outcomes(frame), curve, class_name))
 
     def importance(self, frame: pd.DataFrame) -> pd.DataFrame:
-        return _frame(importance(self.core, labelled_for(self.core, _table(frame)))).set_index("Column")
+        return _frame(importance(self.core, labelled_for(self.core, _table(frame)))).set_index(
+            "Column"
+        )
 
     def merge(self, other: Model) -> Model:
         core = merge(self.core, other.core)
@@ -125,30 +138,44 @@ class Model:
     def _by_class(self, grid: Grid, index_width: int = 0) -> pd.DataFrame:
         width = index_width or len(grid[0]) - len(self._labels)
         keys = [np.array([row[at] for row in grid[1:]], dtype=object) for at in range(width)]
-        index = pd.MultiIndex.from_arrays(keys, names=grid[0][:width]) if width > 1 else pd.Index(keys[0], name=grid[0][0])
+        index = (
+            pd.MultiIndex.from_arrays(keys, names=grid[0][:width])
+            if width > 1
+            else pd.Index(keys[0], name=grid[0][0])
+        )
         columns = self._labels + grid[0][width + len(self._labels) :]
         return _frame([columns, *(row[width:] for row in grid[1:])]).set_axis(index)
 
 
-def train(frame: Any, label: Any, alpha: float | None = None, kinds: Any = None, **options: Any) -> Model:
+def train(
+    frame: Any, label: Any, alpha: float | None = None, kinds: Any = None, **options: Any
+) -> Model:
     """Trains on a pandas or Dask DataFrame. `label` is a header, a column number from 1, or a Series.
 
     `alpha` is 1 unless given or set by a preset. `kinds` is text, as in the sheet, or a dict.
     """
     if hasattr(frame, "to_delayed"):
-        from xlnb.large import train_frame
+        from xlnb.large.training import train_frame
 
         return Model(train_frame(frame, label, kinds, read_settings(alpha, options)))
     task = _task(frame, label, alpha, kinds, options)
     return Model(training.train(task), task.sample.raw_classes())
 
 
-def evaluate(frame: pd.DataFrame, label: Any, alpha: float | None = None, kinds: Any = None, **options: Any) -> pd.Series[Any]:
+def evaluate(
+    frame: pd.DataFrame, label: Any, alpha: float | None = None, kinds: Any = None, **options: Any
+) -> pd.Series[Any]:
     """As NB_EVALUATE: stratified cross-validation."""
     return _figures(cross_validate(_task(frame, label, alpha, kinds, options)))
 
 
-def dependence(frame: pd.DataFrame, label: Any, first: Hashable = None, second: Hashable = None, kinds: Any = None) -> pd.DataFrame:
+def dependence(
+    frame: pd.DataFrame,
+    label: Any,
+    first: Hashable = None,
+    second: Hashable = None,
+    kinds: Any = None,
+) -> pd.DataFrame:
     """As NB_DEPENDENCE."""
     return _frame(rank_dependence(_task(frame, label, None, kinds, {}), first, second))
 
@@ -159,13 +186,19 @@ def _table(frame: object) -> Table:
     return Table.from_frame(frame)
 
 
-def _task(frame: pd.DataFrame, label: Any, alpha: float | None, kinds: Any, options: dict[str, Any]) -> training.Task:
+def _task(
+    frame: pd.DataFrame, label: Any, alpha: float | None, kinds: Any, options: dict[str, Any]
+) -> training.Task:
     table, settings = _table(frame), read_settings(alpha, options)
     if not isinstance(label, pd.Series | np.ndarray | list):
         return training.prepare(table, label, kinds, settings)
     labels = pd.Series(label)
-    if len(labels) != len(frame) or (isinstance(label, pd.Series) and not label.index.equals(frame.index)):
-        raise DataError("The labels must line up with the rows: the same length and the same index.")
+    if len(labels) != len(frame) or (
+        isinstance(label, pd.Series) and not label.index.equals(frame.index)
+    ):
+        raise DataError(
+            "The labels must line up with the rows: the same length and the same index."
+        )
     return training.prepare_with_labels(table, name_of(labels.name), labels, kinds, settings)
 
 
@@ -176,7 +209,9 @@ def _one_row(core: NaiveBayes, row: Row) -> OneRow:
         places = places_by_name(core, tuple(column_names(row.columns)))
         return OneRow(row.to_numpy(object)[0], places, core.conventions, f"row {row.index[0]}")
     names, cells = zip(*row.items(), strict=True) if len(row) else ((), ())
-    return OneRow(cells, places_by_name(core, tuple(column_names(names))), core.conventions, "this row")
+    return OneRow(
+        cells, places_by_name(core, tuple(column_names(names))), core.conventions, "this row"
+    )
 
 
 def _shares(core: NaiveBayes, rows: Row) -> tuple[Floats, pd.Index[Any] | None]:
@@ -188,12 +223,20 @@ def _shares(core: NaiveBayes, rows: Row) -> tuple[Floats, pd.Index[Any] | None]:
 
 
 def _plain(value: Cell) -> Cell:
-    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < LARGEST_WHOLE else value
+    return (
+        int(value)
+        if isinstance(value, float) and value.is_integer() and abs(value) < LARGEST_WHOLE
+        else value
+    )
 
 
 def _frame(grid: Grid) -> pd.DataFrame:
-    return pd.DataFrame([[None if cell == "" else cell for cell in row] for row in grid[1:]], columns=grid[0])
+    return pd.DataFrame(
+        [[None if cell == "" else cell for cell in row] for row in grid[1:]], columns=grid[0]
+    )
 
 
 def _figures(grid: Grid) -> pd.Series[Any]:
-    return pd.Series({name: np.nan if value == metrics.UNDEFINED else value for name, value in grid})
+    return pd.Series(
+        {name: np.nan if value == metrics.UNDEFINED else value for name, value in grid}
+    )

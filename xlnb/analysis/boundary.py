@@ -4,7 +4,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from xlnb.cells.table import Table
 from xlnb.cells.values import name_of
 from xlnb.errors import OptionError, listing, quote
 from xlnb.model.model import NaiveBayes, normalized
@@ -17,23 +16,32 @@ _ROUNDS = 13
 def boundary(model: NaiveBayes, column: object = None) -> Grid:
     """Uses the prior and this column alone, as a row with every other cell blank would."""
     numeric = {f.name: None for f in model.features if f.landmarks() is not None}
-    name = model.features_of(name_of(column))[0].name if name_of(column) else next(iter(numeric), "")
+    name = (
+        model.features_of(name_of(column))[0].name if name_of(column) else next(iter(numeric), "")
+    )
     if not numeric:
-        raise OptionError("The model has no numeric column, so there is no boundary. NB_TABLE shows its tables.")
+        raise OptionError(
+            "The model has no numeric column, so there is no boundary. NB_TABLE shows its tables."
+        )
     if name not in numeric or (len(numeric) > 1 and not name_of(column)):
-        problem = "Name a column" if name in numeric else f"{quote(name)} is not numeric. Name a column"
+        problem = (
+            "Name a column" if name in numeric else f"{quote(name)} is not numeric. Name a column"
+        )
         raise OptionError(f"{problem}, one of: {listing(numeric)}.")
-    terms = [(feature, weight) for feature, weight in model.terms if list(feature.inputs) == [name]]
 
     def decide(numbers: Floats) -> Ints:
-        rows = Table([name], [numbers], len(numbers), str)
-        scores = np.tile(model.log_start, (len(numbers), 1)) + sum(w * f.evidence(rows) for f, w in terms)
         with np.errstate(invalid="ignore"):
-            return model.decision.choose(normalized(scores))
+            return model.decision.choose(normalized(model.log_scores_alone(name, numbers)))
 
-    points = np.unique(np.concatenate([marks for f, _ in terms if (marks := f.landmarks()) is not None]))
+    points = np.unique(
+        np.concatenate(
+            [marks for f in model.features_of(name) if (marks := f.landmarks()) is not None]
+        )
+    )
     table: Grid = [[name, "Up to it", "Above it"]]
-    for (low, below), (high, above) in pairwise(zip(points.tolist(), decide(points).tolist(), strict=True)):
+    for (low, below), (high, above) in pairwise(
+        zip(points.tolist(), decide(points).tolist(), strict=True)
+    ):
         if below != above:
             start, end = low, high
             for _ in range(_ROUNDS):

@@ -20,23 +20,38 @@ def counts_above(outcomes: Outcomes, place: int) -> tuple[Floats, Floats, Floats
     order = shares.argsort()[::-1]
     shares, weights, is_in = shares[order], outcomes.weights[order], outcomes.truth[order] == place
     is_last = np.append(shares[1:] != shares[:-1], True)
-    return shares[is_last], (weights * is_in).cumsum()[is_last], (weights * ~is_in).cumsum()[is_last]
+    return (
+        shares[is_last],
+        (weights * is_in).cumsum()[is_last],
+        (weights * ~is_in).cumsum()[is_last],
+    )
 
 
 def curve(outcomes: Outcomes, which: object = None, positive: object = None) -> Grid:
     """A header, then points whose first two columns are x and y. `positive` defaults to the last class."""
     name = one_of(CURVES, "precision-recall" if name_of(which).lower() == "pr" else which, "curve")
-    place = class_place(outcomes.classes, positive) if name_of(positive) else len(outcomes.classes) - 1
+    place = (
+        class_place(outcomes.classes, positive) if name_of(positive) else len(outcomes.classes) - 1
+    )
     thresholds, hits, false_alarms = counts_above(outcomes, place)
     if not hits[-1] or not false_alarms[-1]:
-        raise DataError(f"A curve needs rows both in and out of the class {quote(text_of(outcomes.classes[place]))}.")
+        raise DataError(
+            f"A curve needs rows both in and out of the class {quote(text_of(outcomes.classes[place]))}."
+        )
     if name == "calibration":
         return _calibration(outcomes, place)
     taken, recall = hits + false_alarms, hits / hits[-1]
     columns = {
-        "roc": {"False positive rate": false_alarms / false_alarms[-1], "True positive rate": recall},
+        "roc": {
+            "False positive rate": false_alarms / false_alarms[-1],
+            "True positive rate": recall,
+        },
         "precision-recall": {"Recall": recall, "Precision": hits / taken},
-        "lift": {"Share of rows": taken / taken[-1], "Lift": recall * taken[-1] / taken, "Share found": recall},
+        "lift": {
+            "Share of rows": taken / taken[-1],
+            "Lift": recall * taken[-1] / taken,
+            "Share found": recall,
+        },
     }[name] | {"Threshold": thresholds}
     # Thinned evenly by rows, since a chart gains nothing from more points.
     kept = np.arange(len(taken))
@@ -49,7 +64,11 @@ def curve(outcomes: Outcomes, which: object = None, positive: object = None) -> 
 def _calibration(outcomes: Outcomes, place: int) -> Grid:
     shares, weights = outcomes.shares[:, place], outcomes.weights
     bins = np.linspace(0, 1, _CALIBRATION_BINS + 1)[1:-1].searchsorted(shares)
-    rows, predicted, observed = (np.bincount(bins, weights * each) for each in (1.0, shares, outcomes.truth == place))
+    rows, predicted, observed = (
+        np.bincount(bins, weights * each) for each in (1.0, shares, outcomes.truth == place)
+    )
     used = rows > 0
-    points = np.column_stack([predicted[used] / rows[used], observed[used] / rows[used], rows[used]])
+    points = np.column_stack(
+        [predicted[used] / rows[used], observed[used] / rows[used], rows[used]]
+    )
     return [["Predicted share", "Observed share", "Rows"], *points.tolist()]

@@ -12,4 +12,6 @@ _MOST_WARNINGS = 10
 def evaluate(task: Task) -> Grid:
     # The whole table goes first, so that a bad cell is named as training would name it.
     found = column_warnings(count(task), task.sample)[:_MOST_WARNINGS]
-    return figures(cross_validated(task)) + [[f"Warning {at}", text] for at, (_, text) in enumerate(found, 1)]
+    return figures(cross_validated(task)) + [
+        [f"Warning {at}", text] for at, (_, text) in enumerate(found, 1)
+    ]

@@ -24,7 +24,11 @@ def explain(model: NaiveBayes, row: OneRow, show: object = None) -> Grid:
     factors: list[list[Exact] | None] = []
 
     def entries(logs: Floats, exact: list[Exact] | None) -> list[Cell]:
-        if form == "fraction" and exact and all(len(each.text) <= limits.RESULT_TEXT for each in exact):
+        if (
+            form == "fraction"
+            and exact
+            and all(len(each.text) <= limits.RESULT_TEXT for each in exact)
+        ):
             return [each.text for each in exact]
         return [_logarithm(each) if form == "log" else _number(each) for each in logs.tolist()]
 
@@ -32,7 +36,10 @@ def explain(model: NaiveBayes, row: OneRow, show: object = None) -> Grid:
         factors.append(exact)
         return [name, value, *entries(logs, exact)]
 
-    table: Grid = [["Column", "Value", *model.classes], factor("Prior", "", log(model.prior), exact_prior(model))]
+    table: Grid = [
+        ["Column", "Value", *model.classes],
+        factor("Prior", "", log(model.prior), exact_prior(model)),
+    ]
     if model.tuning:
         table.append(factor("Adjustment", "fitted by tuning", model.tuning.log_bias, None))
     empty: list[Cell] = [""] * len(model.classes)
@@ -43,16 +50,30 @@ def explain(model: NaiveBayes, row: OneRow, show: object = None) -> Grid:
             continue
         value = feature.describe(row) + ("" if weight == 1 else f", to the power {weight:.3g}")
         exact = feature.exact(row) if weight == 1 and form == "fraction" else None
-        table.append(factor(feature.name, value, weight * (feature.evidence(row) + np.zeros(len(empty))), exact))
+        table.append(
+            factor(
+                feature.name, value, weight * (feature.evidence(row) + np.zeros(len(empty))), exact
+            )
+        )
     table += [
         [source.name, "skipped" + f" ({source.reason})" * (source.reason != Reason.CHOSEN), *empty]
         for source in model.sources
         if source.name not in model.inputs and source.reason not in (Reason.LABEL, Reason.WEIGHTS)
     ]
     scores = _exact_scores(factors)
-    table.append(["Score", "", *entries(model.log_scores(row, model.log_start.copy()), _written(scores))])
-    exact_shares = _written([score / sum(scores) for score in scores]) if form == "fraction" else None
-    table.append(["Probability", "", *([each.text for each in exact_shares] if exact_shares else shares.tolist())])
+    table.append(
+        ["Score", "", *entries(model.log_scores(row, model.log_start.copy()), _written(scores))]
+    )
+    exact_shares = (
+        _written([score / sum(scores) for score in scores]) if form == "fraction" else None
+    )
+    table.append(
+        [
+            "Probability",
+            "",
+            *([each.text for each in exact_shares] if exact_shares else shares.tolist()),
+        ]
+    )
     return table
 
 
@@ -60,7 +81,10 @@ def _exact_scores(factors: list[list[Exact] | None]) -> list[Fraction]:
     exact = [each for each in factors if each]
     if len(exact) < len(factors):
         return []
-    return [math.prod((each.value for each in by_class), start=Fraction(1)) for by_class in zip(*exact, strict=True)]
+    return [
+        math.prod((each.value for each in by_class), start=Fraction(1))
+        for by_class in zip(*exact, strict=True)
+    ]
 
 
 def _written(fractions: list[Fraction]) -> list[Exact] | None:

@@ -48,7 +48,9 @@ def importance(model: NaiveBayes, sample: Sample) -> Grid:
         rise = loss(everything - _evidence(reading, sample, size)) - full_loss
         alone = model.log_start + _evidence([(f, 1.0) for f, _ in reading[:1]], sample, size)
         accuracy = float(np.average(alone.argmax(axis=1) == truth, weights=weights))
-        rows.append([name, rise, accuracy, " ".join(text for names, text in cautions if name in names)])
+        rows.append(
+            [name, rise, accuracy, " ".join(text for names, text in cautions if name in names)]
+        )
     rows.sort(key=lambda row: row[1:3], reverse=True)
     return [["Column", "Log loss added without it", "Accuracy alone", "Warning"], *rows]
 
@@ -56,16 +58,25 @@ def importance(model: NaiveBayes, sample: Sample) -> Grid:
 def column_warnings(model: NaiveBayes, sample: Sample) -> list[tuple[list[str], str]]:
     """Columns that give the label away or vote twice: the columns, and a sentence."""
     if sample.table.size > _CHECKED_ROWS:
-        sample = sample.take(np.sort(np.random.default_rng(0).choice(sample.table.size, _CHECKED_ROWS, replace=False)))
+        sample = sample.take(
+            np.sort(
+                np.random.default_rng(0).choice(sample.table.size, _CHECKED_ROWS, replace=False)
+            )
+        )
     truth = sample.class_codes
-    singles = {f.name: f for f in reversed(model.features) if len(f.inputs) == 1 and f.kind != "text"}
+    singles = {
+        f.name: f for f in reversed(model.features) if len(f.inputs) == 1 and f.kind != "text"
+    }
     if len(truth) < _FEWEST_ROWS or not singles:
         return []
     baseline_errors = len(truth) - np.bincount(truth).max()
     found, votes = [], {}
     for name, feature in reversed(singles.items()):
         evidence = _evidence([(feature, 1.0)], sample, len(model.classes))
-        if np.count_nonzero((model.log_start + evidence).argmax(axis=1) != truth) < _GIVEAWAY * baseline_errors:
+        if (
+            np.count_nonzero((model.log_start + evidence).argmax(axis=1) != truth)
+            < _GIVEAWAY * baseline_errors
+        ):
             text = f"{quote(name)} gives the label away. If it is not known at prediction time, skip it."
             found.append(([name], text))
         elif len(votes) < limits.RANKED_COLUMNS and not model.tuning:

@@ -18,12 +18,19 @@ def log_losses(shares: Floats, truth: Ints) -> Floats:
 
 def confusion_counts(outcomes: Outcomes) -> Floats:
     size = len(outcomes.classes)
-    return np.bincount(outcomes.truth * size + outcomes.predicted, outcomes.weights, size * size).reshape(size, size).astype(float)
+    return (
+        np.bincount(outcomes.truth * size + outcomes.predicted, outcomes.weights, size * size)
+        .reshape(size, size)
+        .astype(float)
+    )
 
 
 def confusion(outcomes: Outcomes) -> Grid:
     rows = zip(outcomes.classes, confusion_counts(outcomes).tolist(), strict=True)
-    return [["Actual \\ Predicted", *outcomes.classes], *([actual, *counts] for actual, counts in rows)]
+    return [
+        ["Actual \\ Predicted", *outcomes.classes],
+        *([actual, *counts] for actual, counts in rows),
+    ]
 
 
 def figures(outcomes: Outcomes) -> Grid:
@@ -49,12 +56,17 @@ def figures(outcomes: Outcomes) -> Grid:
     if outcomes.folds is not None:
         sizes = np.bincount(outcomes.folds, weights)
         table.append(["Folds", float(len(sizes))])
-        for name, by_row in (("Accuracy", outcomes.truth == outcomes.predicted), ("Log loss", losses)):
+        for name, by_row in (
+            ("Accuracy", outcomes.truth == outcomes.predicted),
+            ("Log loss", losses),
+        ):
             by_fold = np.bincount(outcomes.folds, by_row * weights) / sizes
             table.append([f"{name} SD across folds", float(by_fold.std(ddof=1))])
     for at, value in enumerate(outcomes.classes):
         for name, out_of in (("Precision", predicted[at]), ("Recall", actual[at])):
-            table.append([f"{name}: {text_of(value)}", float(right[at] / out_of) if out_of else UNDEFINED])
+            table.append(
+                [f"{name}: {text_of(value)}", float(right[at] / out_of) if out_of else UNDEFINED]
+            )
     return table
 
 
@@ -67,5 +79,7 @@ def _auc(outcomes: Outcomes, actual: Floats) -> Cell:
     for at in present[1:] if len(actual) == 2 else present:
         _, hits, false_alarms = counts_above(outcomes, at)
         middles = hits - np.diff(hits, prepend=0) / 2
-        areas.append((middles * np.diff(false_alarms, prepend=0)).sum() / (hits[-1] * false_alarms[-1]))
+        areas.append(
+            (middles * np.diff(false_alarms, prepend=0)).sum() / (hits[-1] * false_alarms[-1])
+        )
     return float(np.mean(areas))

@@ -17,7 +17,9 @@ def normalize(scores: RawGrid) -> Grid:
     axis = 0 if numbers.shape[1] == 1 else 1
     largest = np.fmax.reduce(numbers, axis, keepdims=True)
     if (largest == 0).any() or np.isnan(largest).all():
-        raise DataError("The scores add up to 0, so they have no shares. Smoothing (alpha above 0) avoids zero scores.")
+        raise DataError(
+            "The scores add up to 0, so they have no shares. Smoothing (alpha above 0) avoids zero scores."
+        )
     shares = numbers / largest
     shares /= np.nansum(shares, axis, keepdims=True).clip(1)
     return [["" if np.isnan(share) else share for share in row] for row in shares.tolist()]

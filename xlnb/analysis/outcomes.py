@@ -29,8 +29,12 @@ def labelled_for(model: NaiveBayes, table: Table) -> Sample:
     """Labelled rows, coded by the model's classes and then any that the model never saw."""
     if not table.has(model.label):
         raise DataError(f"The data needs a header row with the label {quote(model.label)}.")
-    settings = model.settings if table.has(model.settings.weight) else replace(model.settings, weight="")
-    sample = labelled_sample(by_name(model, table), table.find(model.label), settings, label_is_category=True)
+    settings = (
+        model.settings if table.has(model.settings.weight) else replace(model.settings, weight="")
+    )
+    sample = labelled_sample(
+        by_name(model, table), table.find(model.label), settings, label_is_category=True
+    )
     if not sample.classes:
         raise DataError(f"No row has a value for the label {quote(model.label)}.")
     known = {key_of(value): value for value in model.classes}
@@ -43,7 +47,13 @@ def labelled_for(model: NaiveBayes, table: Table) -> Sample:
 def tested(model: NaiveBayes, sample: Sample) -> Outcomes:
     shares = model.score(sample.table).complete()
     widened = np.pad(shares, ((0, 0), (0, len(sample.classes) - len(model.classes))))
-    return Outcomes(sample.classes, sample.class_codes, model.decision.choose(shares), widened, sample.row_weights)
+    return Outcomes(
+        sample.classes,
+        sample.class_codes,
+        model.decision.choose(shares),
+        widened,
+        sample.row_weights,
+    )
 
 
 def cross_validated(task: Task, on_fold: Callable[[], object] = lambda: None) -> Outcomes:
@@ -58,4 +68,6 @@ def cross_validated(task: Task, on_fold: Callable[[], object] = lambda: None) ->
         shares[held_out] = fold_shares = model.score(sample.table.take(held_out)).complete()
         predicted[held_out] = model.decision.choose(fold_shares)
         on_fold()
-    return Outcomes(sample.classes, sample.class_codes, predicted, shares, sample.row_weights, folds)
+    return Outcomes(
+        sample.classes, sample.class_codes, predicted, shares, sample.row_weights, folds
+    )

@@ -26,7 +26,9 @@ def one_of(choices: Sequence[str], given: object, what: str) -> str:
 def exact_prior(model: NaiveBayes) -> list[Exact]:
     counts = model.class_counts
     if model.prior_is_counted and not (counts % 1).any():
-        return [exact_share(count, counts.sum(), model.prior_alpha, len(counts)) for count in counts]
+        return [
+            exact_share(count, counts.sum(), model.prior_alpha, len(counts)) for count in counts
+        ]
     return [Exact(str(share), share) for share in map(as_fraction, model.prior.tolist())]
 
 
@@ -66,19 +68,27 @@ def notes(model: NaiveBayes) -> Grid:
 def _about(model: NaiveBayes, source: Source) -> tuple[str, list[str]]:
     if source.reason == Reason.LABEL:
         count = model.unlabelled
-        return "label", [f"{_rows(count)} no label and {'was' if count == 1 else 'were'} not trained on."] * bool(count)
+        return "label", [
+            f"{_rows(count)} no label and {'was' if count == 1 else 'were'} not trained on."
+        ] * bool(count)
     features = [feature for feature in model.features if source.name in feature.inputs]
     if not features:
         return "weight" if source.reason == Reason.WEIGHTS else "skip", []
     classes = [text_of(value) for value in model.classes]
     remarks = [note for feature in features for note in feature.notes(classes)]
-    alone = [feature for feature in features if len(feature.inputs) == 1 and feature.observed is not None]
+    alone = [
+        feature for feature in features if len(feature.inputs) == 1 and feature.observed is not None
+    ]
     if alone and source.reason != Reason.TYPED:
         blanks = round(model.class_counts.sum() - (alone[0].observed or 0), 6)
         if blanks > 0:
             remarks.append(f"{_rows(blanks)} a blank here, left out of this column's counts.")
     if model.tuning:
-        remarks += [f"{f.name} ({f.kind}) has weight {weight:.3g}." for f, weight in model.terms if f in features]
+        remarks += [
+            f"{f.name} ({f.kind}) has weight {weight:.3g}."
+            for f, weight in model.terms
+            if f in features
+        ]
     return ", ".join(dict.fromkeys(feature.kind for feature in features)), remarks
 
 

@@ -38,7 +38,11 @@ class Column:
     """Each row is a number, or else a code into `others`, whose first entry is the blank."""
 
     def __init__(
-        self, numbers: Floats | None, codes: Ints | None, others: list[Value], remarks: tuple[str, ...] = ()
+        self,
+        numbers: Floats | None,
+        codes: Ints | None,
+        others: list[Value],
+        remarks: tuple[str, ...] = (),
     ) -> None:
         self.remarks = remarks
         self._numbers = numbers
@@ -47,7 +51,9 @@ class Column:
 
     def take(self, rows: Ints) -> "Column":
         numbers = None if self._numbers is None else self._numbers[rows]
-        return Column(numbers, None if self._codes is None else self._codes[rows], self.others, self.remarks)
+        return Column(
+            numbers, None if self._codes is None else self._codes[rows], self.others, self.remarks
+        )
 
     @cached_property
     def number_count(self) -> int:
@@ -61,7 +67,11 @@ class Column:
         if self._codes is None:
             return []
         counts = np.bincount(self._codes, minlength=len(self.others)).tolist()
-        return [pair for pair in zip(self.others, counts, strict=True) if pair[1] and pair[0] is not None]
+        return [
+            pair
+            for pair in zip(self.others, counts, strict=True)
+            if pair[1] and pair[0] is not None
+        ]
 
     @cached_property
     def levels(self) -> tuple[Ints, list[Value]]:
@@ -86,7 +96,10 @@ class Column:
         if self._codes is None:
             assert self._numbers is not None
             return self._numbers
-        readings = [number if isinstance(number, float) else np.nan for number in map(as_number, self.others)]
+        readings = [
+            number if isinstance(number, float) else np.nan
+            for number in map(as_number, self.others)
+        ]
         coded: Floats = np.array(readings)[self._codes]
         return coded if self._numbers is None else np.where(self._codes, coded, self._numbers)
 
@@ -104,7 +117,9 @@ class Column:
         if not faulty or self._codes is None:
             return {}
         rows = np.flatnonzero(np.isin(self._codes, list(faulty)))
-        return dict(zip(rows.tolist(), map(faulty.__getitem__, self._codes[rows].tolist()), strict=True))
+        return dict(
+            zip(rows.tolist(), map(faulty.__getitem__, self._codes[rows].tolist()), strict=True)
+        )
 
 
 def read_column(cells: "NDArray[Any] | pd.Series[Any]", assumed: Conventions) -> Column:
@@ -149,11 +164,15 @@ def _read_series(series: "pd.Series[Any]", assumed: Conventions) -> Column:
 def _read_mixed(cells: NDArray[Any], assumed: Conventions) -> Column:
     # Parted by type first, since hashing would take TRUE for 1.
     type_codes, types = pd.factorize(np.fromiter(map(type, cells), object, len(cells)))
-    is_number = np.array([issubclass(t, Real | Decimal) and t is not bool for t in types])[type_codes]
+    is_number = np.array([issubclass(t, Real | Decimal) and t is not bool for t in types])[
+        type_codes
+    ]
     numbers = np.full(len(cells), np.nan)
     numbers[is_number] = cells[is_number].astype(float)
     is_number &= (numbers > COM_ERROR_BASE / 2) & (numbers < LARGEST_WHOLE)
-    rest = _read_distinct(np.where(is_number, None, cells), assumed, among_numbers=bool(is_number.any()))
+    rest = _read_distinct(
+        np.where(is_number, None, cells), assumed, among_numbers=bool(is_number.any())
+    )
     return Column(
         np.where(is_number, numbers, np.nan if rest._numbers is None else rest._numbers),
         rest._codes,
@@ -167,11 +186,17 @@ def _read_distinct(cells: Any, assumed: Conventions, among_numbers: bool = False
     return _from_codes(codes, distinct.tolist(), assumed, among_numbers)
 
 
-def _from_codes(codes: Ints, distinct: list[Any], assumed: Conventions, among_numbers: bool = False) -> Column:
+def _from_codes(
+    codes: Ints, distinct: list[Any], assumed: Conventions, among_numbers: bool = False
+) -> Column:
     values, remarks = _read_values(distinct, assumed)
     others = [v for v in values if v is not None and not isinstance(v, float)]
     has_numbers = any(isinstance(value, float) for value in values)
-    if others and (has_numbers or among_numbers) and all(key_of(v) in MISSING_MARKS for v in others):
+    if (
+        others
+        and (has_numbers or among_numbers)
+        and all(key_of(v) in MISSING_MARKS for v in others)
+    ):
         remarks += (f"Read as missing: {listing(sorted(set(map(text_of, others))))}",)
         others = []
     if len(others) == len(values):
@@ -183,11 +208,15 @@ def _from_codes(codes: Ints, distinct: list[Any], assumed: Conventions, among_nu
         numbers = np.array([v if isinstance(v, float) else np.nan for v in values])[codes]
         if not others:
             return Column(numbers, None, [None], remarks)
-    is_other = np.array([bool(others) and v is not None and not isinstance(v, float) for v in values])
+    is_other = np.array(
+        [bool(others) and v is not None and not isinstance(v, float) for v in values]
+    )
     return Column(numbers, (np.cumsum(is_other) * is_other)[codes], [None, *others], remarks)
 
 
-def _read_values(distinct: Sequence[object], assumed: Conventions) -> tuple[list[Value], tuple[str, ...]]:
+def _read_values(
+    distinct: Sequence[object], assumed: Conventions
+) -> tuple[list[Value], tuple[str, ...]]:
     """The values, and a remark if some had two readings that the column or `assumed` settled."""
     is_plain = spelling.PLAIN_NUMBER.fullmatch
     # With no conventions, a cell that has two readings comes back as a fault.
@@ -199,7 +228,9 @@ def _read_values(distinct: Sequence[object], assumed: Conventions) -> tuple[list
     texts = [cell for cell in distinct if isinstance(cell, str)]
     if not unclear and "point" in assumed and "," not in "".join(t for t in texts if len(t) < 25):
         return values, ()
-    conventions = spelling.settle(spelling.conventions_shown(normal_form(tidy(t)) for t in texts), assumed)
+    conventions = spelling.settle(
+        spelling.conventions_shown(normal_form(tidy(t)) for t in texts), assumed
+    )
     for at in unclear if conventions & spelling.DECIMAL_MARKS == {"point"} else range(len(values)):
         values[at] = read_cell(distinct[at], conventions)
     settled = [(str(distinct[at]), values[at]) for at in unclear if isinstance(values[at], float)]
@@ -207,5 +238,7 @@ def _read_values(distinct: Sequence[object], assumed: Conventions) -> tuple[list
         return values, ()
     text, number = min(settled)
     if "dmy" in spelling.readings(normal_form(tidy(text))):
-        return values, (f"Dates such as {quote(text)} are read {'day' if 'dmy' in conventions else 'month'} first.",)
+        return values, (
+            f"Dates such as {quote(text)} are read {'day' if 'dmy' in conventions else 'month'} first.",
+        )
     return values, (f"Text such as {quote(text)} is read as {text_of(number)}.",)

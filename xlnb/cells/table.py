@@ -21,6 +21,11 @@ def column_names(header: Iterable[object]) -> list[str]:
     return [name_of(cell) or f"Column {at}" for at, cell in enumerate(header, 1)]
 
 
+def as_objects(cells: Any) -> Any:
+    """A column's cells as an array of Python objects, with None for a missing one."""
+    return cells.to_numpy(dtype=object, na_value=None) if isinstance(cells, pd.Series) else cells
+
+
 class Table:
     """A block of rows. It answers the `Rows` protocol with arrays."""
 
@@ -41,7 +46,9 @@ class Table:
         self._columns: dict[str, Column] = {}
 
     @staticmethod
-    def from_rows(names: list[str], rows: RawGrid, first_row: int, conventions: Conventions = USUAL) -> "Table":
+    def from_rows(
+        names: list[str], rows: RawGrid, first_row: int, conventions: Conventions = USUAL
+    ) -> "Table":
         require_rectangle(rows)
         if rows and len(rows[0]) != len(names):
             raise DataError("The rows and their header differ in length. Give a rectangular range.")
@@ -62,7 +69,9 @@ class Table:
     def from_frame(frame: pd.DataFrame) -> "Table":
         cells = [series for _, series in frame.items()]
         index = frame.index
-        return Table(column_names(frame.columns), cells, len(frame), lambda row: f"row {index[row]}")
+        return Table(
+            column_names(frame.columns), cells, len(frame), lambda row: f"row {index[row]}"
+        )
 
     def assuming(self, conventions: Conventions) -> "Table":
         if conventions == self.conventions:
@@ -70,7 +79,9 @@ class Table:
         return Table(self.names, self.cells, self.size, self.row_name, conventions)
 
     def with_column(self, name: str, cells: Any) -> "Table":
-        return Table([*self.names, name], [*self.cells, cells], self.size, self.row_name, self.conventions)
+        return Table(
+            [*self.names, name], [*self.cells, cells], self.size, self.row_name, self.conventions
+        )
 
     def take(self, rows: Ints) -> "Table":
         return _Selection(self, rows)
@@ -100,7 +111,9 @@ class Table:
         name = name_of(column)
         if not self.has(name) and name.isdecimal():
             if not 1 <= int(name) <= len(self.names):
-                raise DataError(f"There is no column {name}: the data has {len(self.names)} columns.")
+                raise DataError(
+                    f"There is no column {name}: the data has {len(self.names)} columns."
+                )
             return self.names[int(name) - 1]
         return self.names[self.place(name)]
 
@@ -114,7 +127,9 @@ class Table:
 
     def failures(self, name: str, numeric: bool) -> dict[int, str]:
         faults = self.column(name).faults(numeric)
-        return {row: fault_message(fault, name, self.row_name(row)) for row, fault in faults.items()}
+        return {
+            row: fault_message(fault, name, self.row_name(row)) for row, fault in faults.items()
+        }
 
     def checked(self, name: str, numeric: bool) -> Column:
         """The column, if every cell of it can be used."""
@@ -126,14 +141,15 @@ class Table:
     def raw_cells(self, name: str, rows: Ints) -> list[Any]:
         return list(self.cells[self.place(name)].take(rows).tolist())
 
-    def typed_cells(self, at: int) -> Any:
-        """A column's own cells for writing to a sheet, with text that spells a plain number as one."""
-        cells = self.cells[at]
-        if isinstance(cells, pd.Series):
-            return cells.to_numpy(dtype=object, na_value=None)
+    def sheet_cells(self, at: int, rows: Ints) -> Any:
+        """A column's own cells for writing to a sheet, where text that spells a plain number is one."""
+        cells = as_objects(self.cells[at].take(rows))
         if "point" not in self.conventions or str not in map(type, cells):
             return cells
-        return [float(cell) if type(cell) is str and PLAIN_NUMBER.fullmatch(cell) else cell for cell in cells]
+        return [
+            float(cell) if type(cell) is str and PLAIN_NUMBER.fullmatch(cell) else cell
+            for cell in cells
+        ]
 
     def empty_rows(self, hint: str | None) -> Ints:
         """The rows in which every cell is empty. `hint`, a column already read, narrows the search."""
@@ -168,7 +184,13 @@ class _Selection(Table):
     """Some rows of a table, whose cells are read only once however often it is split."""
 
     def __init__(self, whole: Table, rows: Ints) -> None:
-        super().__init__(whole.names, [], len(rows), lambda row: whole.row_name(int(rows[row])), whole.conventions)
+        super().__init__(
+            whole.names,
+            [],
+            len(rows),
+            lambda row: whole.row_name(int(rows[row])),
+            whole.conventions,
+        )
         self._whole = whole
         self._rows = rows
 
@@ -177,3 +199,6 @@ class _Selection(Table):
 
     def raw_cells(self, name: str, rows: Ints) -> list[Any]:
         return self._whole.raw_cells(name, self._rows[rows])
+
+    def sheet_cells(self, at: int, rows: Ints) -> Any:
+        return self._whole.sheet_cells(at, self._rows[rows])

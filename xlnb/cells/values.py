@@ -55,7 +55,9 @@ ERROR_TEXTS = frozenset({*ERROR_NUMBERS.values(), "#PYTHON!"})
 MISSING_MARKS = frozenset({"n/a", "n.a.", "na", "nan", "null", "?", "-", "--", "–", "—", "."})
 LARGEST_WHOLE = 10**15
 
-_OUTER_SPACE = re.compile(r"^[\s\u200b\u2060\ufeff]+|(?<![\s\u200b\u2060\ufeff])[\s\u200b\u2060\ufeff]+$")
+_OUTER_SPACE = re.compile(
+    r"^[\s\u200b\u2060\ufeff]+|(?<![\s\u200b\u2060\ufeff])[\s\u200b\u2060\ufeff]+$"
+)
 _TRUTH = {"true": True, "false": False}
 
 

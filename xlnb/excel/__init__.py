@@ -7,13 +7,13 @@ from typing import Any
 import xlwings as xw
 
 from xlnb.functions import FUNCTIONS
-from xlnb.functions.declare import WorksheetFunction
+from xlnb.functions.declare import CATEGORY, WorksheetFunction
 from xlnb.types import Grid
 
-CATEGORY = "Naive Bayes"
 
-
-def define_udfs(namespace: dict[str, Any], arguments: dict[str, Any], result: dict[str, Any]) -> None:
+def define_udfs(
+    namespace: dict[str, Any], arguments: dict[str, Any], result: dict[str, Any]
+) -> None:
     """Adds every NB_* function to a module, with these xlwings conversion options."""
     for name, function in FUNCTIONS.items():
         udf = _without_type_hints(function, namespace["__name__"])
@@ -30,7 +30,9 @@ def _without_type_hints(function: WorksheetFunction, module: str) -> Callable[..
         return function.call(*arguments, **named)
 
     parameters = inspect.signature(function.body).parameters.values()
-    udf.__dict__["__signature__"] = inspect.Signature([p.replace(annotation=p.empty) for p in parameters])
+    udf.__dict__["__signature__"] = inspect.Signature(
+        [p.replace(annotation=p.empty) for p in parameters]
+    )
     udf.__annotations__ = {}
     udf.__name__ = udf.__qualname__ = function.name
     udf.__module__, udf.__doc__ = module, function.help

@@ -22,7 +22,17 @@ from xlnb.model.kinds.trend import Trend
 from xlnb.model.model import NaiveBayes
 from xlnb.types import Cell
 
-_KINDS = ("category", "probability", "bins", "normal", "lognormal", "trend", "poisson", "count", "rule")
+_KINDS = (
+    "category",
+    "probability",
+    "bins",
+    "normal",
+    "lognormal",
+    "trend",
+    "poisson",
+    "count",
+    "rule",
+)
 _LOG_ZERO = -1e100
 _MOST_CLASSES = 100
 _MOST_TERMS = 900
@@ -50,7 +60,11 @@ def _one_of(expression: str, texts: Sequence[str] | set[str]) -> str:
 
 
 def _case(branches: Sequence[tuple[str, str]], otherwise: str) -> str:
-    return f"CASE {' '.join(f'WHEN {test} THEN {value}' for test, value in branches)} ELSE {otherwise} END" if branches else otherwise
+    return (
+        f"CASE {' '.join(f'WHEN {test} THEN {value}' for test, value in branches)} ELSE {otherwise} END"
+        if branches
+        else otherwise
+    )
 
 
 def _spellings(value: Value, others: Sequence[Value] = ()) -> set[str]:
@@ -59,7 +73,9 @@ def _spellings(value: Value, others: Sequence[Value] = ()) -> set[str]:
         return {"", "#n/a"}
     if isinstance(value, bool):
         digit = float(value)
-        return {text_of(value).lower()} | (set() if digit in map(key_of, others) else _spellings(digit))
+        return {text_of(value).lower()} | (
+            set() if digit in map(key_of, others) else _spellings(digit)
+        )
     if isinstance(value, float):
         return {text_of(value), repr(value)}
     text = text_of(value)
@@ -86,17 +102,33 @@ class _Columns:
 def to_sql(model: NaiveBayes, source: str) -> str:
     """The source's rows with the class and its shares; NULL where xlnb would give a message."""
     require_kinds(model, _KINDS, "SQL")
-    limits.require_at_most(_MOST_CLASSES, len(model.classes), "classes for SQL", "Join some classes.")
+    limits.require_at_most(
+        _MOST_CLASSES, len(model.classes), "classes for SQL", "Join some classes."
+    )
     limits.require_at_most(_MOST_TERMS, len(model.terms), "columns for SQL", "Skip some columns.")
     columns, classes = _Columns(model), range(len(model.classes))
     numeric = [name for name, is_numeric in model.inputs.items() if is_numeric]
     scores = [f"xlnb_score_{at + 1}" for at in classes]
     odds = [f"xlnb_odds_{at + 1}" for at in classes]
-    is_readable = " AND ".join(f"({columns.number(n)} IS NOT NULL OR {columns.is_missing(n)})" for n in numeric) or "1 = 1"
-    best = _case([(" AND ".join(f"{s} >= {t}" for t in scores[at + 1 :]), s) for at, s in enumerate(scores[:-1])], scores[-1])
+    is_readable = (
+        " AND ".join(
+            f"({columns.number(n)} IS NOT NULL OR {columns.is_missing(n)})" for n in numeric
+        )
+        or "1 = 1"
+    )
+    best = _case(
+        [
+            (" AND ".join(f"{s} >= {t}" for t in scores[at + 1 :]), s)
+            for at, s in enumerate(scores[:-1])
+        ],
+        scores[-1],
+    )
     steps = [
         # Qualified, since SQLite would take the name of a missing column for text.
-        [f"lower(trim(replace(coalesce(CAST(xlnb_rows.{_name(n)} AS VARCHAR), ''), '\xa0', ' '))) AS {columns.text(n)}" for n in model.inputs],
+        [
+            f"lower(trim(replace(coalesce(CAST(xlnb_rows.{_name(n)} AS VARCHAR), ''), '\xa0', ' '))) AS {columns.text(n)}"
+            for n in model.inputs
+        ],
         [
             f"CASE WHEN NOT {columns.is_missing(n)} AND trim({columns.text(n)}, '0123456789.+-e') = '' "
             f"THEN CAST({_name(n)} AS DOUBLE) END AS {columns.number(n)}"
@@ -104,62 +136,113 @@ def to_sql(model: NaiveBayes, source: str) -> str:
         ],
         [f"{_score(model, columns, at)} AS {scores[at]}" for at in classes],
         [f"CASE WHEN {is_readable} THEN {best} END AS xlnb_best"],
-        [f"CASE WHEN xlnb_best > -1e90 THEN {_case([(f'{s} - xlnb_best < -700', '0e0')], f'exp({s} - xlnb_best)')} END AS {o}" for s, o in zip(scores, odds, strict=True)],
+        [
+            f"CASE WHEN xlnb_best > -1e90 THEN {_case([(f'{s} - xlnb_best < -700', '0e0')], f'exp({s} - xlnb_best)')} END AS {o}"
+            for s, o in zip(scores, odds, strict=True)
+        ],
     ]
     sql, previous = [], f"{_name(source)} AS xlnb_rows"
     for number, step in enumerate(filter(None, steps), 1):
-        sql.append(f"xlnb_step_{number} AS (\n  SELECT *,\n    " + ",\n    ".join(step) + f"\n  FROM {previous}\n)")
+        sql.append(
+            f"xlnb_step_{number} AS (\n  SELECT *,\n    "
+            + ",\n    ".join(step)
+            + f"\n  FROM {previous}\n)"
+        )
         previous = f"xlnb_step_{number}"
     shares = [f"{each} / ({' + '.join(odds)})" for each in odds]
     results = [f"{_decision(model, odds, shares)} AS {_name(f'Predicted {model.label}')}"]
-    results += [f"{share} AS {_name(f'P({text_of(value)})')}" for share, value in zip(shares, model.classes, strict=True)]
+    results += [
+        f"{share} AS {_name(f'P({text_of(value)})')}"
+        for share, value in zip(shares, model.classes, strict=True)
+    ]
     return (
         "-- Naive Bayes scoring, written by xlnb. The columns named xlnb_* are its working.\n"
-        "WITH " + ",\n".join(sql) + "\nSELECT *,\n  " + ",\n  ".join(results) + f"\nFROM {previous};\n"
+        "WITH "
+        + ",\n".join(sql)
+        + "\nSELECT *,\n  "
+        + ",\n  ".join(results)
+        + f"\nFROM {previous};\n"
     )
 
 
 def _score(model: NaiveBayes, columns: _Columns, at: int) -> str:
-    terms = [f"{'' if weight == 1 else f'{_number(weight)} * '}{_evidence(feature, columns, at)}" for feature, weight in model.terms]
+    terms = [
+        f"{'' if weight == 1 else f'{_number(weight)} * '}{_evidence(feature, columns, at)}"
+        for feature, weight in model.terms
+    ]
     return "\n      + ".join([_number(model.log_start[at]), *terms])
 
 
 def _evidence(feature: Feature, columns: _Columns, at: int) -> str:
     """The log likelihood, less any term that all classes share."""
     if isinstance(feature, Rule):
-        return _case([(" AND ".join(_test(c, columns) for c in feature.conditions), _number(np.log(feature.factors[at])))], "0e0")
+        return _case(
+            [
+                (
+                    " AND ".join(_test(c, columns) for c in feature.conditions),
+                    _number(np.log(feature.factors[at])),
+                )
+            ],
+            "0e0",
+        )
     if isinstance(feature, Count):
         return f"({' + '.join(_repeated(columns.number(n), share[at]) for n, share in zip(feature.columns, feature.log_shares, strict=True))})"
     if isinstance(feature, Category):
         marks = MISSING_MARKS if feature.index.keys() >= MISSING_MARKS else frozenset()
-        tests = [_one_of(columns.text(feature.name), _spellings(v, feature.values) | (marks if v is None else set())) for v in feature.values]
+        tests = [
+            _one_of(
+                columns.text(feature.name),
+                _spellings(v, feature.values) | (marks if v is None else set()),
+            )
+            for v in feature.values
+        ]
         return _case(list(zip(tests, map(_number, feature.log_shares[at]), strict=False)), "0e0")
     number = columns.number(feature.name)
     if isinstance(feature, Bins):
         logs, last = [_number(each) for each in feature.log_shares[at]], len(feature.cuts)
-        ranges = [(f"{number} <= {_number(edge)}", logs[n]) for n, edge in enumerate(feature.edges[:-1])]
+        ranges = [
+            (f"{number} <= {_number(edge)}", logs[n]) for n, edge in enumerate(feature.edges[:-1])
+        ]
         return _case([(f"{number} IS NULL", logs[last + 1]), *ranges], logs[last])
     if isinstance(feature, Poisson):
-        return _repeated(number, log(feature.rates)[at], -feature.rates[at]) if feature.totals.any() else "0e0"
+        return (
+            _repeated(number, log(feature.rates)[at], -feature.rates[at])
+            if feature.totals.any()
+            else "0e0"
+        )
     assert isinstance(feature, Normal)
-    branches, mean, sd = [(f"{number} IS NULL", "0e0")], feature.curves[0][at], feature.curves[1][at]
+    branches, mean, sd = (
+        [(f"{number} IS NULL", "0e0")],
+        feature.curves[0][at],
+        feature.curves[1][at],
+    )
     if isinstance(feature, Lognormal):
         branches.append((f"{number} <= 0", _number(_LOG_ZERO)))
         number = f"ln({number})"
     elif isinstance(feature, Trend):
         low, high = _number(feature.low), _number(feature.high)
         number = _case([(f"{number} < {low}", low), (f"{number} > {high}", high)], number)
-    return _case(branches, f"{_number(-math.log(sd))} - 0.5e0 * power(({number} - {_number(mean)}) / {_number(sd)}, 2)")
+    return _case(
+        branches,
+        f"{_number(-math.log(sd))} - 0.5e0 * power(({number} - {_number(mean)}) / {_number(sd)}, 2)",
+    )
 
 
 def _repeated(times: str, log_share: float, start: float = 0.0) -> str:
-    return _case([(f"{times} IS NULL", "0e0"), (f"{times} < 0", _number(_LOG_ZERO))], f"{_number(start)} + {times} * {_number(log_share)}")
+    return _case(
+        [(f"{times} IS NULL", "0e0"), (f"{times} < 0", _number(_LOG_ZERO))],
+        f"{_number(start)} + {times} * {_number(log_share)}",
+    )
 
 
 def _test(condition: Condition, columns: _Columns) -> str:
     if condition.test in VALUE_TESTS:
         text, wanted = columns.text(condition.column), _spellings(condition.value)
-        return _one_of(text, wanted) if condition.test == "is" else f"NOT {_one_of(text, wanted | _spellings(None))}"
+        return (
+            _one_of(text, wanted)
+            if condition.test == "is"
+            else f"NOT {_one_of(text, wanted | _spellings(None))}"
+        )
     number = columns.number(condition.column)
     if not isinstance(condition.value, float):
         return f"{number} IS {'NOT ' * (condition.test == 'has number')}NULL"
@@ -175,7 +258,16 @@ def _decision(model: NaiveBayes, odds: list[str], shares: list[str]) -> str:
     rule, names = model.decision, [_class_literal(value, model.classes) for value in model.classes]
     branches = [(f"{odds[0]} IS NULL", "NULL")]
     if rule.favoured is not None:
-        branches.append((f"{shares[rule.favoured]} >= {_number(rule.threshold - TIE)}", names[rule.favoured]))
-    rivals = [(f"{odds[at]} * {_number(rule.scale[at])}", name) for at, name in enumerate(names) if at != rule.favoured]
-    branches += [(" AND ".join(f"{ours} >= {theirs}" for theirs, _ in rivals[at + 1 :]), name) for at, (ours, name) in enumerate(rivals[:-1])]
+        branches.append(
+            (f"{shares[rule.favoured]} >= {_number(rule.threshold - TIE)}", names[rule.favoured])
+        )
+    rivals = [
+        (f"{odds[at]} * {_number(rule.scale[at])}", name)
+        for at, name in enumerate(names)
+        if at != rule.favoured
+    ]
+    branches += [
+        (" AND ".join(f"{ours} >= {theirs}" for theirs, _ in rivals[at + 1 :]), name)
+        for at, (ours, name) in enumerate(rivals[:-1])
+    ]
     return _case(branches, rivals[-1][1])

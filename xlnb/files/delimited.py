@@ -36,7 +36,11 @@ def read_delimited(text: str) -> RawSheet:
     lines = list(islice(io.StringIO(text[:_SAMPLE_CHARACTERS], newline=None), _SAMPLE_LINES))
     if not "".join(lines).strip():
         raise FileError("It is empty.")
-    dialect = Detector().detect("".join(line[:2000].rstrip("\n") + "\n" for line in lines), delimiters=[",", ";", "\t", "|"], method="consistency")
+    dialect = Detector().detect(
+        "".join(line[:2000].rstrip("\n") + "\n" for line in lines),
+        delimiters=[",", ";", "\t", "|"],
+        method="consistency",
+    )
     delimiter = (dialect and dialect.delimiter) or ","
     width = max(line.count(delimiter) for line in lines) + 1
     limits.require_at_most(limits.COLUMNS, width, "columns", "Choose fewer.")
@@ -60,14 +64,21 @@ def read_delimited(text: str) -> RawSheet:
     conventions = frozenset() if delimiter == ";" else spelling.USUAL
     columns = [frame[at].to_numpy(na_value=None) for at in frame]
     if re.search(r"'[-=+@]", text):
-        columns = [pd.Series(c, dtype=object).str.replace(r"^'(?=[-=+@])", "", regex=True).to_numpy(object, na_value=None) for c in columns]
+        columns = [
+            pd.Series(c, dtype=object)
+            .str.replace(r"^'(?=[-=+@])", "", regex=True)
+            .to_numpy(object, na_value=None)
+            for c in columns
+        ]
     return RawSheet(columns, conventions=conventions, is_text=True)
 
 
 def _csv_cell(cell: Any) -> Any:
     if isinstance(cell, str):
         # An apostrophe stops a spreadsheet from running the text as a formula. Reading drops it.
-        is_formula = cell.startswith(_FORMULA_START) and len(cell) > 1 and not spelling.readings(cell)
+        is_formula = (
+            cell.startswith(_FORMULA_START) and len(cell) > 1 and not spelling.readings(cell)
+        )
         return f"'{cell}" if is_formula else cell
     if isinstance(cell, float):
         return "" if cell != cell else float.__repr__(cell).removesuffix(".0")
@@ -78,10 +89,27 @@ def _csv_cell(cell: Any) -> Any:
     return cell
 
 
-def csv_bytes(rows: Iterable[Sequence[Any]]) -> bytes:
+def _csv_column(cells: Sequence[Any]) -> Iterable[Any]:
+    """Plain text needs no change, which one look at the distinct cells can tell."""
+    if set(map(type, cells)) <= {str, type(None)} and all(
+        _csv_cell(cell) is cell for cell in set(cells)
+    ):
+        return cells
+    return map(_csv_cell, cells)
+
+
+def _written(rows: Iterable[Iterable[Any]]) -> bytes:
     stream = io.StringIO()
-    csv.writer(stream, lineterminator="\r\n").writerows(map(_csv_cell, row) for row in rows)
+    csv.writer(stream, lineterminator="\r\n").writerows(rows)
     return stream.getvalue().encode(errors="replace")
+
+
+def csv_bytes(rows: Iterable[Sequence[Any]]) -> bytes:
+    return _written(map(_csv_cell, row) for row in rows)
+
+
+def csv_columns(columns: Iterable[Sequence[Any]]) -> bytes:
+    return _written(zip(*map(_csv_column, columns), strict=True))
 
 
 def marked_for_excel(content: bytes) -> bytes:

@@ -48,21 +48,36 @@ class Located:
         # A title or a line of remarks fills fewer cells than the rows of the table do.
         usual = np.quantile(sizes, 0.75, method="higher")
         wide = rows[sizes > usual / 2].tolist()
-        hits = [sum(fold(name_of(cell)) in expected for cell in self._sheet.row(row)) for row in wide]
+        hits = [
+            sum(fold(name_of(cell)) in expected for cell in self._sheet.row(row)) for row in wide
+        ]
         if max(hits):
-            return int(max(zip(hits, wide, strict=True), key=lambda hit: (hit[0], min(self._filled[hit[1]].sum(), usual - 1)))[1])
+            return int(
+                max(
+                    zip(hits, wide, strict=True),
+                    key=lambda hit: (hit[0], min(self._filled[hit[1]].sum(), usual - 1)),
+                )[1]
+            )
         return int(rows[(sizes >= max(usual - 1, min(usual, 2))).argmax()])
 
     def _without_gaps_or_repeats(self, rows: Ints) -> Ints:
         """Drops rows of spaces, and a header that stands again where files were joined."""
         first = int(self._named.argmax())
         cells = self._sheet.columns[first][rows]
-        suspects = rows[(cells == self._header_cells[first]) | (cells == " ") | (cells == "\xa0")].tolist()
-        repeats = [row for row in suspects if self._named.sum() > 1 and self._sheet.row(row) == self._header_cells]
+        suspects = rows[
+            (cells == self._header_cells[first]) | (cells == " ") | (cells == "\xa0")
+        ].tolist()
+        repeats = [
+            row
+            for row in suspects
+            if self._named.sum() > 1 and self._sheet.row(row) == self._header_cells
+        ]
         for row in repeats:
             if not self._filled[row - 1].any():
                 raise DataError(f"A second table starts at row {self._number(row)}. {_CHOOSE_ONE}")
-        return np.setdiff1d(rows, repeats + [row for row in suspects if is_empty_row(self._sheet.row(row))], True).astype(np.intp)
+        return np.setdiff1d(
+            rows, repeats + [row for row in suspects if is_empty_row(self._sheet.row(row))], True
+        ).astype(np.intp)
 
     def _without_footer(self, rows: Ints) -> Ints:
         end = len(rows)
@@ -76,26 +91,41 @@ class Located:
             end -= 1
         for row in rows[end:][:5]:
             first = next(cell for cell in self._sheet.row(row) if cell is not None)
-            self.left_out.append(f"Row {self._number(row)} ({quote(name_of(first))}) is no part of the table, and is left out.")
+            self.left_out.append(
+                f"Row {self._number(row)} ({quote(name_of(first))}) is no part of the table, and is left out."
+            )
         return rows[:end]
 
     def _is_total(self, rows: Ints) -> bool:
         at = int(self._filled[rows[-1]].argmax())
         cells = self._sheet.columns[at][rows]
         rest = [read_cell(cell) for cell in self._sheet.row(rows[-1])[at + 1 :]]
-        return bool(_TOTAL.fullmatch(name_of(cells[-1]))) and (cells == cells[-1]).sum() == 1 and not any(isinstance(v, str) for v in rest)
+        return (
+            bool(_TOTAL.fullmatch(name_of(cells[-1])))
+            and (cells == cells[-1]).sum() == 1
+            and not any(isinstance(v, str) for v in rest)
+        )
 
     def _require_one_table(self, rows: Ints) -> None:
         named = np.flatnonzero(self._named)
         for left, right in pairwise(named):
             if right - left > 1 and not self._filled[rows, left + 1 : right].any():
-                sides = [self._filled[rows][:, side].any(axis=1) for side in (named[named <= left], named[named >= right])]
-                if (sides[0] != sides[1]).any() and min((named <= left).sum(), (named >= right).sum()) > 1:
-                    raise DataError(f"Two tables stand side by side, from column {right + 1}. {_CHOOSE_ONE}")
+                sides = [
+                    self._filled[rows][:, side].any(axis=1)
+                    for side in (named[named <= left], named[named >= right])
+                ]
+                if (sides[0] != sides[1]).any() and min(
+                    (named <= left).sum(), (named >= right).sum()
+                ) > 1:
+                    raise DataError(
+                        f"Two tables stand side by side, from column {right + 1}. {_CHOOSE_ONE}"
+                    )
         gaps = np.flatnonzero(np.diff(rows) > 1) + 1
         for start, end in pairwise([*gaps[:20].tolist(), len(rows)]):
             if end - start > 1 and self._starts_table(rows[:start][-200:], rows[start:end][:200]):
-                raise DataError(f"A second table starts at row {self._number(rows[start])}. {_CHOOSE_ONE}")
+                raise DataError(
+                    f"A second table starts at row {self._number(rows[start])}. {_CHOOSE_ONE}"
+                )
 
     def _starts_table(self, above: Ints, below: Ints) -> bool:
         """Whether rows after a gap open with a header of their own, perhaps under a title."""
@@ -103,9 +133,17 @@ class Located:
         words = {at: cell for at, cell in enumerate(self._sheet.row(below[0])) if cell is not None}
         if len(words) < 2 or not all(isinstance(read_cell(cell), str) for cell in words.values()):
             return False
-        seen = {at: [read_cell(cell) for cell in self._sheet.columns[at][above] if cell is not None] for at in words}
-        is_new = all(read_cell(cell) not in seen[at] and cell not in self._sheet.columns[at][below[1:]] for at, cell in words.items())
-        was_not_text = any(values and not any(isinstance(v, str) for v in values) for values in seen.values())
+        seen = {
+            at: [read_cell(cell) for cell in self._sheet.columns[at][above] if cell is not None]
+            for at in words
+        }
+        is_new = all(
+            read_cell(cell) not in seen[at] and cell not in self._sheet.columns[at][below[1:]]
+            for at, cell in words.items()
+        )
+        was_not_text = any(
+            values and not any(isinstance(v, str) for v in values) for values in seen.values()
+        )
         was_repeating = any(len(set(values)) * 2 <= len(values) for values in seen.values())
         return is_new and (was_not_text or was_repeating)
 
@@ -115,7 +153,9 @@ class Located:
         for at, count in enumerate(self._filled[rows].sum(axis=0).tolist()):
             if count and at > last_named and self._sheet.is_text:
                 row = self._number(rows[self._filled[rows, at].argmax()])
-                raise DataError(f"Row {row} has more cells than the header. Put quotes round text that holds the separator, or name the column.")
+                raise DataError(
+                    f"Row {row} has more cells than the header. Put quotes round text that holds the separator, or name the column."
+                )
             if self._named[at] or count > len(rows) / 2:
                 columns.append(at)
             elif count:
@@ -127,7 +167,12 @@ class Located:
         numbers = rows + self._sheet.first_row
         names = column_names(self._header_cells[at] for at in columns)
         # What one column shows, such as a decimal comma, holds for any other that cannot tell.
-        sampled = {cell for column in cells for cell in column[:: len(rows) * len(cells) // _SAMPLED_CELLS + 1] if isinstance(cell, str)}
+        sampled = {
+            cell
+            for column in cells
+            for cell in column[:: len(rows) * len(cells) // _SAMPLED_CELLS + 1]
+            if isinstance(cell, str)
+        }
         shown = spelling.conventions_shown(normal_form(tidy(text)) for text in sampled)
         if shown >= spelling.DECIMAL_MARKS:
             shown -= spelling.DECIMAL_MARKS

@@ -35,9 +35,13 @@ def load_model(path: Path) -> NaiveBayes:
             for top in np.flatnonzero(column == TITLE).tolist()
         ]
         if not found:
-            raise ModelError(f"It holds no model: no cell reads '{TITLE}'. Make one with xlnb train.")
+            raise ModelError(
+                f"It holds no model: no cell reads '{TITLE}'. Make one with xlnb train."
+            )
         if len(found) > 1:
-            raise ModelError(f"It holds several models ({listing(place for place, *_ in found)}). Copy one to a file of its own.")
+            raise ModelError(
+                f"It holds several models ({listing(place for place, *_ in found)}). Copy one to a file of its own."
+            )
         _, sheet, top, left = found[0]
         return from_grid(_with_decimal_points([row[left:] for row in sheet.grid()[top:]], sheet))
 
@@ -49,4 +53,10 @@ def _with_decimal_points(grid: RawGrid, sheet: RawSheet) -> RawGrid:
     texts = [name_of(cell) for row in grid for cell in row]
     has_commas = any("," in text and "comma" in spelling.readings(text) for text in texts)
     conventions = frozenset({"comma" if has_commas else "point"})
-    return [[number if isinstance(number := read_cell(cell, conventions), float) else cell for cell in row] for row in grid]
+    return [
+        [
+            number if isinstance(number := read_cell(cell, conventions), float) else cell
+            for cell in row
+        ]
+        for row in grid
+    ]

@@ -23,7 +23,9 @@ class Output:
 
     def require_suffix(self, *suffixes: str) -> str:
         if self.path.suffix.lower() not in suffixes:
-            raise FileError(f"Cannot write {self.path}: the name must end in {' or '.join(suffixes)}.")
+            raise FileError(
+                f"Cannot write {self.path}: the name must end in {' or '.join(suffixes)}."
+            )
         return self.path.suffix.lower()
 
     def check(self, content: object = None) -> None:
@@ -37,9 +39,15 @@ class Output:
             return
         require_closed(path)
         if any(source.exists() and path.samefile(source) for source in self.inputs):
-            raise FileError(f"{path} is also the input. Choose another name, or add --force to replace it.")
-        if not (is_as_written(path) or (isinstance(content, bytes) and path.read_bytes() == content)):
-            raise FileError(f"{path} exists and is not as xlnb wrote it. Choose another name, or add --force to replace it.")
+            raise FileError(
+                f"{path} is also the input. Choose another name, or add --force to replace it."
+            )
+        if not (
+            is_as_written(path) or (isinstance(content, bytes) and path.read_bytes() == content)
+        ):
+            raise FileError(
+                f"{path} exists and is not as xlnb wrote it. Choose another name, or add --force to replace it."
+            )
 
     def write(self, content: bytes | Iterable[bytes]) -> None:
         write_all({self: content})
@@ -51,8 +59,12 @@ def require_closed(path: Path) -> None:
         raise FileError(f"{path} is open in Excel or LibreOffice. Close it and try again.")
 
 
-def write_folder(folder: Path, files: Mapping[str, bytes], force: bool, inputs: Sequence[Path] = ()) -> None:
-    write_all({Output(folder / name, force, tuple(inputs)): content for name, content in files.items()})
+def write_folder(
+    folder: Path, files: Mapping[str, bytes], force: bool, inputs: Sequence[Path] = ()
+) -> None:
+    write_all(
+        {Output(folder / name, force, tuple(inputs)): content for name, content in files.items()}
+    )
 
 
 def write_all(files: Mapping[Output, bytes | Iterable[bytes]]) -> None:
@@ -77,8 +89,13 @@ def write_all(files: Mapping[Output, bytes | Iterable[bytes]]) -> None:
             draft.replace(target)
             _remember(target)
     except OSError as error:
-        causes = {errno.ENOSPC: "the disk is full", errno.EACCES: "it is open in another program, or read-only"}
-        raise FileError(f"Cannot write {target}: {causes.get(error.errno or 0, error.strerror)}.") from None
+        causes = {
+            errno.ENOSPC: "the disk is full",
+            errno.EACCES: "it is open in another program, or read-only",
+        }
+        raise FileError(
+            f"Cannot write {target}: {causes.get(error.errno or 0, error.strerror)}."
+        ) from None
     finally:
         for draft in drafts.values():
             with contextlib.suppress(OSError):
@@ -87,7 +104,11 @@ def write_all(files: Mapping[Output, bytes | Iterable[bytes]]) -> None:
 
 def _record_of(path: Path) -> Path:
     """Where the digest of what xlnb last wrote to a path is kept."""
-    return platformdirs.user_cache_path("xlnb") / "written" / hashlib.sha256(os.fsencode(path.resolve())).hexdigest()
+    return (
+        platformdirs.user_cache_path("xlnb")
+        / "written"
+        / hashlib.sha256(os.fsencode(path.resolve())).hexdigest()
+    )
 
 
 def _digest(path: Path) -> bytes:

@@ -27,7 +27,9 @@ def sheets_of(path: Path, choice: Choice = _WHOLE_FILE) -> Iterator[RawSheet]:
     if suffix in WORKBOOKS:
         yield from read_sheets(path.read_bytes(), choice)
     elif suffix not in TEXT:
-        raise FileError("Its type is not known. Give an xlsx, xlsm, xls, ods, csv, tsv or Parquet file.")
+        raise FileError(
+            "Its type is not known. Give an xlsx, xlsm, xls, ods, csv, tsv or Parquet file."
+        )
     elif choice.sheet or choice.table:
         raise FileError("A text file has no sheets or tables. Leave out --sheet and --table.")
     else:
@@ -52,7 +54,9 @@ def parquet_table(path: Path, row_groups: range | None = None) -> Table:
     try:
         with path.open("rb") as stream:
             file = pyarrow.parquet.ParquetFile(stream)
-            frame: pd.DataFrame = (file.read() if row_groups is None else file.read_row_groups(row_groups)).to_pandas()
+            frame: pd.DataFrame = (
+                file.read() if row_groups is None else file.read_row_groups(row_groups)
+            ).to_pandas()
     except pyarrow.ArrowException as error:
         raise FileError(f"It is damaged, or is not a Parquet file ({error}).") from None
     frame = frame.reset_index(drop=not any(frame.index.names))

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from xlnb.cells.spelling import USUAL, Conventions
+from xlnb.cells.table import as_objects
 from xlnb.errors import FileError, XlnbError
 from xlnb.types import Mask
 
@@ -24,18 +25,19 @@ class RawSheet:
     is_text: bool = False
 
     def filled(self) -> Mask:
-        return np.array([np.asarray(pd.notna(column)) for column in self.columns], dtype=bool, ndmin=2).T
+        return np.array(
+            [np.asarray(pd.notna(column)) for column in self.columns], dtype=bool, ndmin=2
+        ).T
 
     def row(self, at: int) -> list[Any]:
-        cells = (column.iloc[at] if isinstance(column, pd.Series) else column[at] for column in self.columns)
+        cells = (
+            column.iloc[at] if isinstance(column, pd.Series) else column[at]
+            for column in self.columns
+        )
         return [None if pd.isna(cell) else cell for cell in cells]
 
     def grid(self) -> list[list[Any]]:
         return [list(row) for row in zip(*map(as_objects, self.columns), strict=True)]
-
-
-def as_objects(column: Any) -> Any:
-    return column.to_numpy(dtype=object, na_value=None) if isinstance(column, pd.Series) else column
 
 
 @contextmanager

@@ -8,7 +8,13 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from xlnb import limits
 from xlnb.errors import FileError, unknown_name
@@ -21,16 +27,19 @@ _NO_VALUE = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^<]*</f>(?:<v ?/>|<v></v>)
 
 @dataclass(frozen=True)
 class Choice:
-    """--sheet, --range and --table."""
+    """--sheet, --range and --table, and whether hidden sheets count."""
 
     sheet: str | None = None
     range: str | None = None
     table: str | None = None
+    hidden: bool = False
 
 
 def area_of(address: str) -> Area:
     whole_columns = re.fullmatch(r"\$?([A-Za-z]+):\$?([A-Za-z]+)", address)
-    return Area.parse(f"{whole_columns[1]}1:{whole_columns[2]}{limits.SHEET_ROWS}" if whole_columns else address)
+    return Area.parse(
+        f"{whole_columns[1]}1:{whole_columns[2]}{limits.SHEET_ROWS}" if whole_columns else address
+    )
 
 
 def read_sheets(content: bytes, choice: Choice) -> Iterator[RawSheet]:
@@ -45,7 +54,12 @@ def read_sheets(content: bytes, choice: Choice) -> Iterator[RawSheet]:
         name, area = _table_place(package if is_xlsx else None, choice.table)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet and s.visible == SheetVisibleEnum.Visible]
+        sheets = [
+            s.name
+            for s in book.sheets_metadata
+            if s.typ == SheetTypeEnum.WorkSheet
+            and (choice.hidden or s.visible == SheetVisibleEnum.Visible)
+        ]
         if name:
             sheets = [known for known in book.sheet_names if known.casefold() == name.casefold()]
             if not sheets:
@@ -63,9 +77,16 @@ def _with_values(package: Package) -> bytes | None:
     for part in parts:
         if used := re.search(rb'<dimension ref="([A-Z]+\d+:[A-Z]+\d+)"', package.read(part, 4096)):
             area = Area.parse(used[1].decode())
-            limits.require_at_most(limits.WORKBOOK_CELLS, area.height * area.width, "cells in a sheet's used range", "Delete stray far cells.")
+            limits.require_at_most(
+                limits.WORKBOOK_CELLS,
+                area.height * area.width,
+                "cells in a sheet's used range",
+                "Delete stray far cells.",
+            )
     is_stale = b'fullCalcOnLoad="1"' in package.read(package.workbook_part)
-    if any(b"</f>" in xml and (is_stale or _NO_VALUE.search(xml)) for xml in map(package.read, parts)):
+    if any(
+        b"</f>" in xml and (is_stale or _NO_VALUE.search(xml)) for xml in map(package.read, parts)
+    ):
         from xlnb.workbook.recalc import recalculate
 
         return recalculate(package.to_bytes(compress=False), keep_volatile=True).to_bytes()
@@ -88,7 +109,11 @@ def _raw_sheet(sheet: Any, area: Area | None) -> RawSheet:
     rows = sheet.to_python(preserve_errors=True, empty_as_none=True)
     flat = np.fromiter(chain.from_iterable(rows), object, len(rows) * len(rows[0]))
     if CellError in set(map(type, flat)):
-        flat = np.fromiter((cell.value if isinstance(cell, CellError) else cell for cell in flat), object, len(flat))
+        flat = np.fromiter(
+            (cell.value if isinstance(cell, CellError) else cell for cell in flat),
+            object,
+            len(flat),
+        )
     flat[flat == ""] = None
     raw = RawSheet(list(flat.reshape(len(rows), -1).T), sheet.start[0] + 1, sheet.name)
     return cut_to(raw, area, sheet.start[1]) if area else raw
@@ -98,4 +123,9 @@ def cut_to(sheet: RawSheet, area: Area, first_column: int = 0) -> RawSheet:
     top, left, bottom, right = area.corners
     rows = slice(max(top + 1 - sheet.first_row, 0), max(bottom + 2 - sheet.first_row, 0))
     columns = sheet.columns[max(left - first_column, 0) : max(right + 1 - first_column, 0)]
-    return RawSheet([column[rows] for column in columns], sheet.first_row + rows.start, sheet.name, sheet.conventions)
+    return RawSheet(
+        [column[rows] for column in columns],
+        sheet.first_row + rows.start,
+        sheet.name,
+        sheet.conventions,
+    )

@@ -1,6 +1,11 @@
 """The NB_* worksheet functions, independent of any host."""
 
-from xlnb.functions import assessing, inspecting, predicting, training  # noqa: F401
+from importlib import import_module
+
 from xlnb.functions.declare import FUNCTIONS
+
+# Importing registers them, in the order that references list them.
+for _module in ("training", "predicting", "inspecting", "assessing", "teaching"):
+    import_module(f"{__name__}.{_module}")
 
 __all__ = ["FUNCTIONS"]

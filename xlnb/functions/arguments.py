@@ -35,7 +35,9 @@ def read_table(data: Any) -> Table:
     return Table.from_grid(as_grid(data))
 
 
-def read_task(data: Any, label: Any, alpha: Any = None, kinds: Any = None, options: Any = None) -> Task:
+def read_task(
+    data: Any, label: Any, alpha: Any = None, kinds: Any = None, options: Any = None
+) -> Task:
     settings = read_settings(single_cell(alpha, "alpha"), options)
     table, labels = read_table(data), as_grid(label)
     if len(labels) == 1 and len(labels[0]) <= 1:

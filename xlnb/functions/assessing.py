@@ -21,7 +21,9 @@ def _outcomes(model: Any, data: Any) -> Outcomes:
 
 
 @worksheet_function('NB_EVALUATE(Tennis, "Play", , , "folds=7")')
-def nb_evaluate(data: Any, label: Any, alpha: Any = None, kinds: Any = None, options: Any = None) -> Grid:
+def nb_evaluate(
+    data: Any, label: Any, alpha: Any = None, kinds: Any = None, options: Any = None
+) -> Grid:
     """Cross-validates: accuracy, log loss, AUC and more, on rows that each model has not seen."""
     return fit_grid(evaluate(read_task(data, label, alpha, kinds, options)))
 
@@ -46,7 +48,9 @@ def nb_confusion(model: Any, data: Any) -> Grid:
 )
 def nb_curve(model: Any, data: Any, curve: Any = None, class_name: Any = None) -> Grid:
     """Gives the points of a ROC, precision-recall, lift or calibration chart, x first."""
-    return curves.curve(_outcomes(model, data), single_cell(curve, "curve"), single_cell(class_name, "class"))
+    return curves.curve(
+        _outcomes(model, data), single_cell(curve, "curve"), single_cell(class_name, "class")
+    )
 
 
 @worksheet_function("NB_IMPORTANCE(Model, Tennis)", data=_LABELLED)
@@ -61,7 +65,11 @@ def nb_importance(model: Any, data: Any) -> Grid:
     first="A column. If none is named, all pairs are ranked.",
     second="Another column.",
 )
-def nb_dependence(data: Any, label: Any, first: Any = None, second: Any = None, kinds: Any = None) -> Grid:
+def nb_dependence(
+    data: Any, label: Any, first: Any = None, second: Any = None, kinds: Any = None
+) -> Grid:
     """Checks independence within the classes: observed against naively expected counts, or all pairs ranked."""
     task = read_task(data, label, kinds=kinds)
-    return fit_grid(dependence(task, single_cell(first, "first column"), single_cell(second, "second column")))
+    return fit_grid(
+        dependence(task, single_cell(first, "first column"), single_cell(second, "second column"))
+    )

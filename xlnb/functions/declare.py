@@ -9,6 +9,7 @@ from xlnb import limits
 from xlnb.errors import FAILURE_PREFIX, LimitError, XlnbError, clip
 from xlnb.types import Cell, Grid
 
+CATEGORY = "Naive Bayes"
 _SHARED_HELP = {
     "data": "A table with a header row.",
     "label": "The column to predict: its header, its number, or a separate one-column range.",
@@ -37,7 +38,10 @@ class WorksheetFunction:
 
     @property
     def usage(self) -> str:
-        names = (f"[{argument.name}]" if argument.optional else argument.name for argument in self.arguments)
+        names = (
+            f"[{argument.name}]" if argument.optional else argument.name
+            for argument in self.arguments
+        )
         return f"{self.name}({', '.join(names)})"
 
     def call(self, *arguments: Any, **named: Any) -> Grid:
@@ -45,7 +49,9 @@ class WorksheetFunction:
         try:
             result = self.body(*arguments, **named)
             if len(result) > limits.SHEET_ROWS or len(result[0]) > limits.SHEET_COLUMNS:
-                raise LimitError(f"The result has {len(result):,} rows, more than a sheet holds. Use fewer values or columns.")
+                raise LimitError(
+                    f"The result has {len(result):,} rows, more than a sheet holds. Use fewer values or columns."
+                )
         except XlnbError as error:
             earlier = next(filter(None, map(_failure_in, (*arguments, *named.values()))), None)
             return [[earlier or fit(FAILURE_PREFIX + str(error))]]
@@ -57,7 +63,9 @@ class WorksheetFunction:
 FUNCTIONS: dict[str, WorksheetFunction] = {}
 
 
-def worksheet_function(example: str, **argument_help: str) -> Callable[[Callable[..., Grid]], WorksheetFunction]:
+def worksheet_function(
+    example: str, **argument_help: str
+) -> Callable[[Callable[..., Grid]], WorksheetFunction]:
     """Registers a function under its own name. Its docstring is its help."""
 
     def register(body: Callable[..., Grid]) -> WorksheetFunction:
@@ -66,7 +74,9 @@ def worksheet_function(example: str, **argument_help: str) -> Callable[[Callable
             for name, parameter in inspect.signature(body).parameters.items()
         )
         name = body.__name__.upper()
-        FUNCTIONS[name] = WorksheetFunction(name, " ".join((body.__doc__ or "").split()), arguments, example, body)
+        FUNCTIONS[name] = WorksheetFunction(
+            name, " ".join((body.__doc__ or "").split()), arguments, example, body
+        )
         return FUNCTIONS[name]
 
     return register

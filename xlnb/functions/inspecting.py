@@ -25,7 +25,11 @@ def nb_classes(model: Any) -> Grid:
 )
 def nb_table(model: Any, column: Any = None, show: Any = None) -> Grid:
     """Shows a column's probabilities or counts for each class."""
-    return fit_grid(probability_table(read_model(model), single_cell(column, "column"), single_cell(show, "show")))
+    return fit_grid(
+        probability_table(
+            read_model(model), single_cell(column, "column"), single_cell(show, "show")
+        )
+    )
 
 
 @worksheet_function(

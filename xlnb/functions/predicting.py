@@ -2,7 +2,6 @@
 
 import gc
 from collections.abc import Callable
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -16,21 +15,25 @@ from xlnb.functions.arguments import read_model
 from xlnb.functions.declare import fit, fit_cell, worksheet_function
 from xlnb.model.matching import layout_for, match_rows, may_be_header
 from xlnb.model.model import NaiveBayes
-from xlnb.model.settings import Settings, class_place, with_scoring_options
+from xlnb.model.settings import class_place
 from xlnb.types import Cell, Floats, Grid
 
 
-@worksheet_function("NB_PREDICT(Model, Query)", options='threshold, cost or prior, as in "threshold=0.3".')
+@worksheet_function(
+    "NB_PREDICT(Model, Query)", options='threshold, cost or prior, as in "threshold=0.3".'
+)
 def nb_predict(model: Any, rows: Any, options: Any = None) -> Grid:
     """Predicts the class of each row."""
-    parsed = read_model(model)
-    if options is not None:
-        parsed = _with_settings(parsed, with_scoring_options(parsed.settings, options))
+    parsed = read_model(model).with_options(options)
     classes = _class_cells(parsed)
-    return _scored(parsed, rows, [parsed.label], lambda shares: classes.take(parsed.decision.choose(shares), 0))
+    return _scored(
+        parsed, rows, [parsed.label], lambda shares: classes.take(parsed.decision.choose(shares), 0)
+    )
 
 
-@worksheet_function("NB_PROBA(Model, Query)", class_name="The one class to show. All classes if omitted.")
+@worksheet_function(
+    "NB_PROBA(Model, Query)", class_name="The one class to show. All classes if omitted."
+)
 def nb_proba(model: Any, rows: Any, class_name: Any = None) -> Grid:
     """Gives each row's share for each class, from 0 to 1."""
     parsed = read_model(model)
@@ -40,15 +43,13 @@ def nb_proba(model: Any, rows: Any, class_name: Any = None) -> Grid:
     return _scored(parsed, rows, [parsed.classes[at]], lambda shares: shares[..., at : at + 1])
 
 
-@worksheet_function("NB_NORMALIZE({0.13, 0.05})", scores="A row or a column of scores. In a block, each row is a set.")
+@worksheet_function(
+    "NB_NORMALIZE({0.13, 0.05})",
+    scores="A row or a column of scores. In a block, each row is a set.",
+)
 def nb_normalize(scores: Any) -> Grid:
     """Turns scores into shares of their sum."""
     return normalize(as_grid(scores))
-
-
-@lru_cache(maxsize=32)
-def _with_settings(model: NaiveBayes, settings: Settings) -> NaiveBayes:
-    return replace(model, settings=settings)
 
 
 @lru_cache(maxsize=32)
@@ -56,7 +57,9 @@ def _class_cells(model: NaiveBayes) -> Any:
     return np.array([[fit_cell(value)] for value in model.classes], dtype=object)
 
 
-def _scored(model: NaiveBayes, rows: Any, header: list[Cell], present: Callable[[Floats], Any]) -> Grid:
+def _scored(
+    model: NaiveBayes, rows: Any, header: list[Cell], present: Callable[[Floats], Any]
+) -> Grid:
     grid = as_grid(rows)
     if len(grid) == 1 and not may_be_header(model, grid[0]):
         if is_empty_row(grid[0]):

@@ -14,7 +14,9 @@ from xlnb.types import Grid
 
 
 @worksheet_function('NB_TRAIN(Tennis, "Play")')
-def nb_train(data: Any, label: Any, alpha: Any = None, kinds: Any = None, options: Any = None) -> Grid:
+def nb_train(
+    data: Any, label: Any, alpha: Any = None, kinds: Any = None, options: Any = None
+) -> Grid:
     """Trains a Naive Bayes model and returns it as a table."""
     return to_grid(train(read_task(data, label, alpha, kinds, options)))
 
@@ -28,7 +30,11 @@ def nb_model(table: Any, alpha: Any = None, options: Any = None) -> Grid:
     return to_grid(typed_model(as_grid(table), read_settings(single_cell(alpha, "alpha"), options)))
 
 
-@worksheet_function("NB_MERGE(Model, Model)", first="A model.", second="A model with the same label, kinds and options.")
+@worksheet_function(
+    "NB_MERGE(Model, Model)",
+    first="A model.",
+    second="A model with the same label, kinds and options.",
+)
 def nb_merge(first: Any, second: Any) -> Grid:
     """Adds two models together, as if trained on both tables."""
     return to_grid(merge(read_model(first), read_model(second)))

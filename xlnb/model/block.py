@@ -31,13 +31,17 @@ class Block:
     def allow(self, *tags: str) -> None:
         for line in self.lines:
             if line.tag not in tags:
-                raise damaged(f"{quote(line.tag or text_of(line.value))} does not belong under {quote(self.name)}")
+                raise damaged(
+                    f"{quote(line.tag or text_of(line.value))} does not belong under {quote(self.name)}"
+                )
 
     def tagged(self, *tags: str) -> list[Line]:
         return [line for line in self.lines if line.tag in tags]
 
     def without(self, *tags: str) -> "Block":
-        return Block(self.name, [line for line in self.lines if line.tag not in tags], self.class_count)
+        return Block(
+            self.name, [line for line in self.lines if line.tag not in tags], self.class_count
+        )
 
     def only(self, tag: str) -> Line:
         lines = self.tagged(tag)
@@ -49,8 +53,12 @@ class Block:
         for line in lines:
             if line.numbers is None or (not signed and min(line.numbers) < 0):
                 row = quote(line.tag if line.value is None else text_of(line.value))
-                raise damaged(f"row {row} of {quote(self.name)} needs a number, 0 or more, for each class")
-        return np.array([line.numbers for line in lines], dtype=float).reshape(len(lines), self.class_count)
+                raise damaged(
+                    f"row {row} of {quote(self.name)} needs a number, 0 or more, for each class"
+                )
+        return np.array([line.numbers for line in lines], dtype=float).reshape(
+            len(lines), self.class_count
+        )
 
     def vector(self, tag: str, signed: bool = False) -> Floats:
         vector: Floats = self.matrix([self.only(tag)], signed)[0]

@@ -36,11 +36,16 @@ class TextWriter:
         if not isinstance(value, str):
             return value if isinstance(value, float | bool) else ""
         text = _guarded(str(value))
-        if len(text) <= _PIECE or len(text.encode("utf-16-le", "replace")) <= 2 * limits.RESULT_TEXT:
+        if (
+            len(text) <= _PIECE
+            or len(text.encode("utf-16-le", "replace")) <= 2 * limits.RESULT_TEXT
+        ):
             return text
         text = json.dumps(value, ensure_ascii=False)[1:-1]
         number = len(self.long_lines) + 1
-        self.long_lines += [[f"&{number}", f"[{text[at : at + _PIECE]}]"] for at in range(0, len(text), _PIECE)]
+        self.long_lines += [
+            [f"&{number}", f"[{text[at : at + _PIECE]}]"] for at in range(0, len(text), _PIECE)
+        ]
         return f"&{number} {text[:30]}…"
 
 

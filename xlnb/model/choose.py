@@ -17,7 +17,9 @@ SMALL_TABLE = 50
 _PRESET_CURVES = {"sklearn": "normal", "e1071": "normal", "weka": "rounded"}
 _ID_HEADER = re.compile(r"(?:(?<![a-z])(?i:id|key|row|index|no|number)|(?<=[a-z])(?:Id|ID)|#)\W*$")
 _DATE_HEADER = re.compile(r"date|time", re.IGNORECASE)
-_TEXT_HEADER = re.compile(r"text|message|comment|review|doc|subject|descr|body|tweet|mail$|sentence|words", re.IGNORECASE)
+_TEXT_HEADER = re.compile(
+    r"text|message|comment|review|doc|subject|descr|body|tweet|mail$|sentence|words", re.IGNORECASE
+)
 _NAME_HEADER = re.compile(r"name|address", re.IGNORECASE)
 _SAMPLED_TEXTS = 500
 _SLIGHT_SKEW = 0.2
@@ -39,12 +41,16 @@ def _is_numeric(column: Column, others: list[tuple[Value, int]]) -> bool:
     text_count = sum(count for _, count in texts)
     if not text_count:
         return True
-    if text_count >= column.number_count or all(isinstance(v, str) and v.isdecimal() for v, _ in texts):
+    if text_count >= column.number_count or all(
+        isinstance(v, str) and v.isdecimal() for v, _ in texts
+    ):
         return False
     numbers = [value for value in column.levels[1] if isinstance(value, float)]
     if not all(number.is_integer() for number in numbers):
         return True
-    is_scale = len(numbers) <= FEW_NUMBERS and all(count > 1 or isinstance(v, bool) for v, count in texts)
+    is_scale = len(numbers) <= FEW_NUMBERS and all(
+        count > 1 or isinstance(v, bool) for v, count in texts
+    )
     are_codes = len(texts) > 2 and text_count > 0.15 * column.number_count
     return not (is_scale or are_codes)
 
@@ -92,9 +98,19 @@ def _kind_for_numbers(sample: Sample, name: str) -> tuple[str, Reason]:
     if distinct == 1 and not _has_counted_blanks(sample, name):
         return "skip", Reason.CONSTANT
     lowest, span = float(values[0]), float(values[-1] - values[0]) + 1
-    is_few = distinct <= FEW_NUMBERS and size >= distinct * (1.5 if span <= 3 else 2 if span <= 10 else 3)
-    is_whole = (is_few or distinct == size) and lowest.is_integer() and bool((values == np.rint(values)).all())
-    if is_whole and distinct == size and _are_row_numbers(name, lowest, span, size * sample.rows_per_row):
+    is_few = distinct <= FEW_NUMBERS and size >= distinct * (
+        1.5 if span <= 3 else 2 if span <= 10 else 3
+    )
+    is_whole = (
+        (is_few or distinct == size)
+        and lowest.is_integer()
+        and bool((values == np.rint(values)).all())
+    )
+    if (
+        is_whole
+        and distinct == size
+        and _are_row_numbers(name, lowest, span, size * sample.rows_per_row)
+    ):
         return "skip", Reason.ROW_NUMBERS
     if curve := _PRESET_CURVES.get(sample.settings.preset):
         return curve, Reason.PRESET
@@ -128,7 +144,10 @@ def fits_bell_curves(numbers: ClassNumbers) -> bool:
             return False
         standard = (values - numbers.means[at]) / np.sqrt(numbers.squares[at] / size)
         cubes = standard * standard * standard
-        skew, kurtosis = numbers.total(at, cubes) / size, numbers.total(at, cubes * standard) / size - 3
+        skew, kurtosis = (
+            numbers.total(at, cubes) / size,
+            numbers.total(at, cubes * standard) / size - 3,
+        )
         allowance = _SLIGHT_SKEW + 2 * (6 / size) ** 0.5
         if abs(skew) > allowance or abs(kurtosis) > 2 * allowance:
             return False

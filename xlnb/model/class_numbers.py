@@ -48,7 +48,9 @@ class ClassNumbers:
 
     @property
     def distinct(self) -> Floats:
-        return self.pooled if self.distinct_count == len(self.pooled) else self.pooled[self._is_last]
+        return (
+            self.pooled if self.distinct_count == len(self.pooled) else self.pooled[self._is_last]
+        )
 
     def total(self, at: int, terms: Floats) -> float:
         """The weighted sum of one term for each value of a class."""
@@ -59,7 +61,9 @@ class ClassNumbers:
         # Measured from the lowest value, so that equal values give exactly that value.
         return np.array(
             [
-                values[0] + self.total(at, values - values[0]) / self.counts[at] if len(values) else 0.0
+                values[0] + self.total(at, values - values[0]) / self.counts[at]
+                if len(values)
+                else 0.0
                 for at, values in enumerate(self.values)
             ]
         )
@@ -67,12 +71,16 @@ class ClassNumbers:
     @cached_property
     def squares(self) -> Floats:
         """Each class's sum of squared distances from its mean."""
-        return np.array([self.total(at, np.square(v - self.means[at])) for at, v in enumerate(self.values)])
+        return np.array(
+            [self.total(at, np.square(v - self.means[at])) for at, v in enumerate(self.values)]
+        )
 
     def counts_up_to(self, edges: Floats) -> Floats:
         """For each edge, the count of each class at or below it."""
         counts = np.empty((len(edges), len(self.values)))
         for at, values in enumerate(self.values):
             ranks = values.searchsorted(edges, "right")
-            counts[:, at] = ranks if self.weights is None else np.append(0.0, self.weights[at].cumsum())[ranks]
+            counts[:, at] = (
+                ranks if self.weights is None else np.append(0.0, self.weights[at].cumsum())[ranks]
+            )
         return counts

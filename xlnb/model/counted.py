@@ -23,7 +23,10 @@ def count_table(groups: list[Cell], counts: Floats, alpha: float, show: str) -> 
     if show == "fraction":
         totals = counts.sum(axis=0).tolist()
         entries = [
-            [exact_share(count, total, alpha, len(groups)).text for count, total in zip(row, totals, strict=True)]
+            [
+                exact_share(count, total, alpha, len(groups)).text
+                for count, total in zip(row, totals, strict=True)
+            ]
             for row in counts.tolist()
         ]
     elif show == "probability":
@@ -49,7 +52,9 @@ class Counted(Feature):
     @cached_property
     def shares(self) -> Floats:
         shares = smoothed_shares(self.counts, self.settings.alpha)
-        return np.where(shares > 0, shares, E1071_FLOOR) if self.settings.preset == "e1071" else shares
+        return (
+            np.where(shares > 0, shares, E1071_FLOOR) if self.settings.preset == "e1071" else shares
+        )
 
     @cached_property
     def log_shares(self) -> Floats:
@@ -63,7 +68,9 @@ class Counted(Feature):
 
     def table(self, show: str) -> Grid:
         if show == "probability":
-            return [[group, *row] for group, row in zip(self.groups, self.shares.tolist(), strict=True)]
+            return [
+                [group, *row] for group, row in zip(self.groups, self.shares.tolist(), strict=True)
+            ]
         return count_table(self.groups, self.counts, self.settings.alpha, show)
 
     @property
@@ -92,8 +99,16 @@ def exact_product(times: dict[int, int], counts: Floats, alpha: float) -> list[E
         return None
     products = []
     for class_counts in counts.T:
-        shares = {at: exact_share(class_counts[at], class_counts.sum(), alpha, len(counts)) for at in times}
-        texts = [share.text if times[at] == 1 else f"({share.text})^{times[at]}" for at, share in shares.items()]
-        value = math.prod((share.value ** times[at] for at, share in shares.items()), start=Fraction(1))
+        shares = {
+            at: exact_share(class_counts[at], class_counts.sum(), alpha, len(counts))
+            for at in times
+        }
+        texts = [
+            share.text if times[at] == 1 else f"({share.text})^{times[at]}"
+            for at, share in shares.items()
+        ]
+        value = math.prod(
+            (share.value ** times[at] for at, share in shares.items()), start=Fraction(1)
+        )
         products.append(Exact(" × ".join(texts), value))
     return products

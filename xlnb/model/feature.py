@@ -128,7 +128,9 @@ class Feature(ABC):
 
     def left_out(self, row: OneRow) -> str:
         """Why this row gives no evidence here; empty if it does."""
-        missing = np.isnan(row.numbers(self.name)) if self.reads_numbers else row.value(self.name) is None
+        missing = (
+            np.isnan(row.numbers(self.name)) if self.reads_numbers else row.value(self.name) is None
+        )
         return "blank" if missing else ""
 
     def describe(self, row: OneRow) -> str:
@@ -145,4 +147,6 @@ class Feature(ABC):
     @classmethod
     def refuse_argument(cls, argument: str) -> None:
         if argument:
-            raise OptionError(f"The kind {cls.kind} takes nothing in brackets. Remove {quote(argument)}.")
+            raise OptionError(
+                f"The kind {cls.kind} takes nothing in brackets. Remove {quote(argument)}."
+            )

@@ -34,7 +34,9 @@ def match_one_row(model: NaiveBayes, grid: RawGrid) -> OneRow:
         raise DataError(f"Give one row, with or without its header, not {len(grid) - has_header}.")
     if not has_header:
         return OneRow(grid[0], layout_for(model, len(grid[0])), model.conventions)
-    return OneRow(grid[1], places_by_name(model, tuple(column_names(grid[0]))), model.conventions, "row 2")
+    return OneRow(
+        grid[1], places_by_name(model, tuple(column_names(grid[0]))), model.conventions, "row 2"
+    )
 
 
 @lru_cache(maxsize=32)
@@ -76,7 +78,11 @@ def is_header(model: NaiveBayes, row: Sequence[object]) -> bool:
     if names_all and all(keys[places[name]] == fold(name) for name in model.inputs):
         return True
     telling = [at for at in named if isinstance(row[at], str) and keys[at] not in known.get(at, ())]
-    words = [at for at in telling if not keys[at].isdecimal() and model.folded_names[keys[at]] in model.inputs]
+    words = [
+        at
+        for at in telling
+        if not keys[at].isdecimal() and model.folded_names[keys[at]] in model.inputs
+    ]
     return len(words) > len(model.inputs) / 4 or (not model.inputs and bool(telling))
 
 

@@ -35,37 +35,64 @@ def merge(first: NaiveBayes, second: NaiveBayes) -> NaiveBayes:
 
 
 def add_counts(first: NaiveBayes, second: NaiveBayes) -> NaiveBayes:
-    classes = sorted({key_of(c): c for c in (*second.classes, *first.classes)}.values(), key=sort_key)
+    classes = sorted(
+        {key_of(c): c for c in (*second.classes, *first.classes)}.values(), key=sort_key
+    )
     keys = [key_of(value) for value in classes]
     class_counts = np.zeros(len(classes))
     sides: list[dict[frozenset[str], Feature]] = []
     for model in (first, second):
         places = [keys.index(key_of(value)) for value in model.classes]
         class_counts[places] += model.class_counts
-        sides.append({frozenset(map(fold, f.inputs)): f.widened(places, len(classes)) for f in model.features})
+        sides.append(
+            {
+                frozenset(map(fold, f.inputs)): f.widened(places, len(classes))
+                for f in model.features
+            }
+        )
     ours, theirs = sides
     features = []
     for columns, feature in (ours | theirs | ours).items():
         if columns not in ours or columns not in theirs:
             raise feature.cannot_merge("only one model uses it. Set its kind in both")
         if feature.kind != theirs[columns].kind:
-            raise feature.cannot_merge(f"one is {feature.kind} and the other {theirs[columns].kind}. Set its kind in both")
+            raise feature.cannot_merge(
+                f"one is {feature.kind} and the other {theirs[columns].kind}. Set its kind in both"
+            )
         features.append(feature.merge(theirs[columns]))
     remarks = {fold(source.name): source.remarks for source in second.sources}
-    sources = [s._replace(remarks=tuple(dict.fromkeys(s.remarks + remarks.get(fold(s.name), ())))) for s in first.sources]
+    sources = [
+        s._replace(remarks=tuple(dict.fromkeys(s.remarks + remarks.get(fold(s.name), ()))))
+        for s in first.sources
+    ]
     unlabelled = first.unlabelled + second.unlabelled
-    return replace(first, classes=classes, class_counts=class_counts, features=features, sources=sources, unlabelled=unlabelled)
+    return replace(
+        first,
+        classes=classes,
+        class_counts=class_counts,
+        features=features,
+        sources=sources,
+        unlabelled=unlabelled,
+    )
 
 
 def _require_same_choice(merged: NaiveBayes, ours: Source, theirs: Source) -> None:
     """A kind chosen from each table alone may not be the one chosen from both."""
     reasons = {ours.reason, theirs.reason}
     if Reason.CONSTANT in reasons and ours[1:] != theirs[1:] and Reason.EMPTY not in reasons:
-        raise _refusal(f"{quote(ours.name)} was skipped as constant, so its counts are lost. Set its kind in both")
+        raise _refusal(
+            f"{quote(ours.name)} was skipped as constant, so its counts are lost. Set its kind in both"
+        )
     if ours.name not in merged.inputs:
         return
     feature = merged.features_of(ours.name)[0]
     stays_small = reasons == {Reason.SMALL_TABLE} and (feature.observed or 0) < SMALL_TABLE
-    outgrows_few = Reason.FEW_NUMBERS in reasons and isinstance(feature, Category) and len(feature.values) > FEW_NUMBERS
+    outgrows_few = (
+        Reason.FEW_NUMBERS in reasons
+        and isinstance(feature, Category)
+        and len(feature.values) > FEW_NUMBERS
+    )
     if outgrows_few or (reasons.intersection(_LEARNED_SHAPE) and not stays_small):
-        raise feature.cannot_merge(f"the kind was learned from each table alone. Set it in both, such as {feature.recipe}")
+        raise feature.cannot_merge(
+            f"the kind was learned from each table alone. Set it in both, such as {feature.recipe}"
+        )

@@ -1,8 +1,8 @@
 """A prior and the evidence of each column. Every result derives from `log_scores`."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from xlnb.model.decision import decision_for
 from xlnb.model.feature import Feature, log, smoothed_shares
 from xlnb.model.kinds.normal import Normal
 from xlnb.model.reasons import Reason
-from xlnb.model.settings import Settings, per_class
+from xlnb.model.settings import Settings, per_class, with_scoring_options
 from xlnb.types import Cell, Floats
 
 _SKLEARN_VAR_SMOOTHING = 1e-9
@@ -70,7 +70,9 @@ class NaiveBayes:
             shares = per_class("prior", prior, self.classes)
             unnamed = np.isnan(shares)
             if unnamed.sum() > 1 or (unnamed.any() and np.nansum(shares) > 1) or not shares.any():
-                raise OptionError(f"Give a prior for each class: {listing(map(text_of, self.classes))}.")
+                raise OptionError(
+                    f"Give a prior for each class: {listing(map(text_of, self.classes))}."
+                )
             shares[unnamed] = 1 - np.nansum(shares)
             return np.asarray(shares / shares.sum())
         if not self.prior_is_counted:
@@ -80,7 +82,9 @@ class NaiveBayes:
     @property
     def prior_is_counted(self) -> bool:
         # ComplementNB has no prior.
-        is_complement = self.settings.preset == "sklearn" and any(f.recipe == "text(complement)" for f in self.features)
+        is_complement = self.settings.preset == "sklearn" and any(
+            f.recipe == "text(complement)" for f in self.features
+        )
         return self.settings.prior == "data" and not is_complement
 
     @property
@@ -95,7 +99,11 @@ class NaiveBayes:
     @cached_property
     def terms(self) -> list[tuple[Feature, float]]:
         weights = self.tuning.weights if self.tuning else [1.0] * len(self.features)
-        return [(feature, weight) for feature, weight in zip(self.features, weights, strict=True) if weight]
+        return [
+            (feature, weight)
+            for feature, weight in zip(self.features, weights, strict=True)
+            if weight
+        ]
 
     @cached_property
     def inputs(self) -> dict[str, bool]:
@@ -104,7 +112,9 @@ class NaiveBayes:
         for feature in self.features:
             for name, needs_numbers in feature.inputs.items():
                 numeric[name] = numeric.get(name, False) or needs_numbers
-        return {source.name: numeric[source.name] for source in self.sources if source.name in numeric} | numeric
+        return {
+            source.name: numeric[source.name] for source in self.sources if source.name in numeric
+        } | numeric
 
     @cached_property
     def layouts(self) -> dict[int, dict[str, int]]:
@@ -112,15 +122,27 @@ class NaiveBayes:
         whole = [source.name for source in self.sources]
         unlabelled = [source.name for source in self.sources if source.reason != Reason.LABEL]
         layouts = (whole, unlabelled, list(self.inputs))
-        return {len(names): {name: at for at, name in enumerate(names)} for names in layouts if names}
+        return {
+            len(names): {name: at for at, name in enumerate(names)} for names in layouts if names
+        }
 
     @cached_property
     def folded_names(self) -> dict[str, str]:
-        return {fold(name): name for name in (self.label, *(source.name for source in self.sources))}
+        return {
+            fold(name): name for name in (self.label, *(source.name for source in self.sources))
+        }
 
     @cached_property
     def conventions(self) -> frozenset[str]:
         return self.settings.conventions()
+
+    def with_options(self, options: Any) -> "NaiveBayes":
+        """The model under other scoring options, such as a threshold."""
+        return (
+            self
+            if options is None
+            else _with_settings(self, with_scoring_options(self.settings, options))
+        )
 
     def features_of(self, column: str) -> list[Feature]:
         """The features that go by this name, or else those that read this column."""
@@ -130,7 +152,9 @@ class NaiveBayes:
         if found:
             return found
         if key in self.folded_names:
-            raise OptionError(f"The model does not use the column '{column[:60]}'. NB_NOTES says why.")
+            raise OptionError(
+                f"The model does not use the column '{column[:60]}'. NB_NOTES says why."
+            )
         raise unknown_name("column", column, self.inputs)
 
     def log_scores(self, rows: Rows, scores: Floats) -> Floats:
@@ -139,10 +163,21 @@ class NaiveBayes:
             scores += feature.evidence(rows) if weight == 1 else weight * feature.evidence(rows)
         return scores
 
+    def log_scores_alone(self, name: str, cells: Any) -> Floats:
+        """The log scores of rows in which only this column is known."""
+        table = Table([name], [cells], len(cells), str)
+        scores = np.tile(self.log_start, (len(cells), 1))
+        for feature, weight in self.terms:
+            if list(feature.inputs) == [name]:
+                scores += weight * feature.evidence(table)
+        return scores
+
     def score_row(self, row: OneRow) -> Floats:
         scores = self.log_scores(row, self.log_start.copy())
         if max(scores.tolist()) == -np.inf:
-            raise DataError(self._all_zero([feature.evidence(row) for feature, _ in self.terms], row.row_name))
+            raise DataError(
+                self._all_zero([feature.evidence(row) for feature, _ in self.terms], row.row_name)
+            )
         return normalized(scores)
 
     def score(self, table: Table) -> Scored:
@@ -155,18 +190,30 @@ class NaiveBayes:
             shares = normalized(self.log_scores(table, scores))
         if len(stuck := np.flatnonzero(np.isnan(shares[:, 0]))):
             part = table.take(stuck)
-            evidence = [np.broadcast_to(f.evidence(part), (len(stuck), len(self.classes))) for f, _ in self.terms]
+            evidence = [
+                np.broadcast_to(f.evidence(part), (len(stuck), len(self.classes)))
+                for f, _ in self.terms
+            ]
             for at, row in enumerate(stuck.tolist()):
-                failures.setdefault(row, self._all_zero([each[at] for each in evidence], table.row_name(row)))
+                failures.setdefault(
+                    row, self._all_zero([each[at] for each in evidence], table.row_name(row))
+                )
         shares[list(failures)] = np.nan
         return Scored(shares, failures)
 
     def _all_zero(self, evidence: list[Floats | float], row_name: str) -> str:
         names = ["the prior", *(feature.name for feature, _ in self.terms)]
         zeros = np.isneginf(np.broadcast_arrays(self.log_start, *evidence))
-        causes = [f"{text_of(c)} on {names[zeros[:, at].argmax()]}" for at, c in enumerate(self.classes)]
+        causes = [
+            f"{text_of(c)} on {names[zeros[:, at].argmax()]}" for at, c in enumerate(self.classes)
+        ]
         remedy = "Check that value." if self.settings.alpha else "Use an alpha above 0."
         return f"Every class scores zero for {row_name}: {listing(causes, 150)}. {remedy}"
+
+
+@lru_cache(maxsize=32)
+def _with_settings(model: NaiveBayes, settings: Settings) -> NaiveBayes:
+    return replace(model, settings=settings)
 
 
 def normalized(log_scores: Floats) -> Floats:
@@ -182,5 +229,7 @@ def normalized(log_scores: Floats) -> Floats:
 def _with_sklearn_smoothing(features: list[Feature]) -> list[Feature]:
     curves = [f for f in features if isinstance(f, Normal) and f.kind == "normal"]
     added = _SKLEARN_VAR_SMOOTHING * max((curve.overall[1] for curve in curves), default=0.0)
-    smoothed: dict[Feature, Feature] = {curve: replace(curve, added_variance=added) for curve in curves}
+    smoothed: dict[Feature, Feature] = {
+        curve: replace(curve, added_variance=added) for curve in curves
+    }
     return [smoothed.get(feature, feature) for feature in features]

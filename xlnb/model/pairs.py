@@ -32,7 +32,9 @@ def read_pairs(given: Any, what: str, example: str) -> list[tuple[str, Any]]:
         if entry.strip():
             name, *value = _EQUALS.split(entry, maxsplit=1)
             if not value:
-                raise OptionError(f'Cannot read {quote(entry.strip())}. Write the {what} as in "{example}".')
+                raise OptionError(
+                    f'Cannot read {quote(entry.strip())}. Write the {what} as in "{example}".'
+                )
             pairs.append((name_of(name), value[0].strip()))
     return pairs
 

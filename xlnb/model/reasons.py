@@ -32,8 +32,12 @@ SENTENCES: dict[str, str] = {
     Reason.TYPED: "From the typed table.",
     Reason.EMPTY: "Skipped: it has no values.",
     Reason.CONSTANT: "Skipped: it is constant, so it cannot tell the classes apart.",
-    Reason.IDENTIFIER: _TO_USE.format(why="most values differ, as names and identifiers do", kind="category"),
-    Reason.ROW_NUMBERS: _TO_USE.format(why="it looks like row numbers or an identifier", kind="bins"),
+    Reason.IDENTIFIER: _TO_USE.format(
+        why="most values differ, as names and identifiers do", kind="category"
+    ),
+    Reason.ROW_NUMBERS: _TO_USE.format(
+        why="it looks like row numbers or an identifier", kind="bins"
+    ),
     Reason.WORDS: "It holds text or TRUE and FALSE, so each value is counted.",
     Reason.FEW_NUMBERS: "It holds a few whole numbers, often repeated, so each is counted.",
     Reason.SENTENCES: "It holds sentences, so their words are counted.",

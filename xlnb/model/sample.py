@@ -30,7 +30,15 @@ class Sample:
 
     def take(self, rows: Ints) -> "Sample":
         weights = None if self.weights is None else self.weights[rows]
-        return Sample(self.table.take(rows), self.label, self.classes, self.class_codes[rows], weights, self.settings, rows_per_row=self.rows_per_row)
+        return Sample(
+            self.table.take(rows),
+            self.label,
+            self.classes,
+            self.class_codes[rows],
+            weights,
+            self.settings,
+            rows_per_row=self.rows_per_row,
+        )
 
     @cached_property
     def class_counts(self) -> Floats:
@@ -45,21 +53,29 @@ class Sample:
         rows = np.empty(len(self.classes), dtype=np.intp)
         rows[self.class_codes] = np.arange(len(self.class_codes))
         cells = self.table.raw_cells(self.label, rows)
-        return [c if isinstance(c, str) and isinstance(raw, str) else raw for c, raw in zip(self.classes, cells, strict=True)]
+        return [
+            c if isinstance(c, str) and isinstance(raw, str) else raw
+            for c, raw in zip(self.classes, cells, strict=True)
+        ]
 
     def folds(self, count: int) -> Ints:
         """A fold for each row. Each class is shuffled and dealt out in turn."""
         # RandomState, since numpy promises that its sequence never changes.
         shuffled = np.random.RandomState(self.settings.seed).permutation(len(self.class_codes))
         folds = np.empty(len(shuffled), dtype=np.intp)
-        folds[shuffled[self.class_codes[shuffled].astype(np.int16).argsort(kind="stable")]] = np.arange(len(folds)) % count
+        folds[shuffled[self.class_codes[shuffled].astype(np.int16).argsort(kind="stable")]] = (
+            np.arange(len(folds)) % count
+        )
         return folds
 
     def tally(self, codes: Ints, size: int) -> Floats:
         """Counts by each row's code and class."""
         width = len(self.classes)
         limits.require_at_most(
-            limits.COUNTS_PER_COLUMN, size * width, "counts in one column", "Skip it, or join some classes."
+            limits.COUNTS_PER_COLUMN,
+            size * width,
+            "counts in one column",
+            "Skip it, or join some classes.",
         )
         counts = np.bincount(codes * width + self.class_codes, self.weights, size * width)
         return counts.reshape(size, width).astype(float)
@@ -77,7 +93,9 @@ class Sample:
         return [order[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
     def by_class(self, numbers: Floats) -> ClassNumbers:
-        weights = None if self.weights is None else [self.weights[rows] for rows in self._rows_by_class]
+        weights = (
+            None if self.weights is None else [self.weights[rows] for rows in self._rows_by_class]
+        )
         return ClassNumbers([numbers.take(rows) for rows in self._rows_by_class], weights)
 
     def numbers(self, name: str) -> ClassNumbers:
@@ -98,13 +116,18 @@ def group_spellings(values: list[Value], totals: list[float]) -> list[tuple[Valu
         if isinstance(value, float):
             value = round_as_excel(value) + 0.0
         elif len(group) > 1:
-            uses = {values[at]: sum(totals[same] for same in group if values[same] == values[at]) for at in group}
+            uses = {
+                values[at]: sum(totals[same] for same in group if values[same] == values[at])
+                for at in group
+            }
             value = max(sorted(uses, key=text_of), key=uses.__getitem__)
         groups.append((value, group))
     return sorted(groups, key=lambda entry: sort_key(entry[0]))
 
 
-def labelled_sample(table: Table, label: str, settings: Settings, label_is_category: bool = False) -> Sample:
+def labelled_sample(
+    table: Table, label: str, settings: Settings, label_is_category: bool = False
+) -> Sample:
     """The rows that have a label, and a weight above 0 if there are weights."""
     table = table.assuming(settings.conventions(table.conventions))
     codes, values = table.checked(label, numeric=False).levels
@@ -112,7 +135,9 @@ def labelled_sample(table: Table, label: str, settings: Settings, label_is_categ
     if not label_is_category:
         _refuse_measurement(label, values[1:], totals[1:])
     groups = [group for group in group_spellings(values, totals.tolist()) if group[0] is not None]
-    limits.require_at_most(limits.CLASSES, len(groups), f"classes in {quote(label)}", "Is that the right label?")
+    limits.require_at_most(
+        limits.CLASSES, len(groups), f"classes in {quote(label)}", "Is that the right label?"
+    )
     recoding = np.full(len(values), -1, dtype=np.intp)
     for code, (_, places) in enumerate(groups):
         recoding[places] = code

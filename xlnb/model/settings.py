@@ -109,7 +109,10 @@ def _read_options(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
         if name not in OPTIONS:
             raise unknown_name("option", name, OPTIONS)
         if name == "blank" and isinstance(raw, Mapping):
-            name, value = "blank_by_column", tuple((name_of(c), _choice("blank", v)) for c, v in raw.items())
+            name, value = (
+                "blank_by_column",
+                tuple((name_of(c), _choice("blank", v)) for c, v in raw.items()),
+            )
         elif name == "blank" and which:
             name, value = "blank_by_column", ((which, _choice("blank", raw)),)
         else:
@@ -139,7 +142,9 @@ def _read_option(name: str, raw: Any) -> Any:
         return number
     low, high = (2, limits.FOLDS) if name == "folds" else (0, 2**32 - 1)
     if not (number.is_integer() and low <= number <= high):
-        raise OptionError(f"{name} must be a whole number from {low} to {high:,}, not {text_of(number)}.")
+        raise OptionError(
+            f"{name} must be a whole number from {low} to {high:,}, not {text_of(number)}."
+        )
     return int(number)
 
 

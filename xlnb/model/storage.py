@@ -57,7 +57,9 @@ def _body(model: NaiveBayes) -> Iterator[Line]:
 def from_grid(grid: RawGrid) -> NaiveBayes:
     rows = _within_stated_size(cropped(grid))
     tags = [name_of(row[0]) for row in rows]
-    text = TextReader([(tag, str(row[1])) for tag, row in zip(tags, rows, strict=True) if tag[1:].isdecimal()])
+    text = TextReader(
+        [(tag, str(row[1])) for tag, row in zip(tags, rows, strict=True) if tag[1:].isdecimal()]
+    )
     if "classes" not in tags or tags[2] != "label":
         raise damaged("its 'label' or 'classes' row is missing")
     start = tags.index("classes")
@@ -65,7 +67,9 @@ def from_grid(grid: RawGrid) -> NaiveBayes:
     end = tags.index("column", start) if "column" in tags[start:] else start
     lines = [_line(tags[at], rows[at], text, len(classes)) for at in range(start + 1, end)]
     try:
-        settings = settings_from_pairs((name_of(text.value(row[0])), text.value(row[1])) for row in rows[3:start])
+        settings = settings_from_pairs(
+            (name_of(text.value(row[0])), text.value(row[1])) for row in rows[3:start]
+        )
         sources = _sources(list(zip(tags[end:-1], rows[end:-1], strict=True)), text)
         return _assemble(text_of(text.value(rows[2][1])), classes, settings, lines, sources)
     except OptionError as error:
@@ -77,12 +81,16 @@ def _within_stated_size(rows: list[list[Any]]) -> list[list[Any]]:
     if first.startswith(FAILURE_PREFIX):
         raise ModelError(first.removeprefix(FAILURE_PREFIX))
     if first != TITLE:
-        raise ModelError(f"This is not a model: its first cell must read '{TITLE}'. Give the whole result of NB_TRAIN, as in H1#.")
+        raise ModelError(
+            f"This is not a model: its first cell must read '{TITLE}'. Give the whole result of NB_TRAIN, as in H1#."
+        )
     if len(rows) < 2 or len(rows[0]) < 4:
         raise ModelError("The model is cut off. Give its whole range, as in H1#.")
     version, height, width = read_cell(rows[0][2]), read_cell(rows[1][2]), read_cell(rows[1][3])
     if version != FORMAT:
-        raise ModelError(f"The model has format {text_of(version)[:20]}, and this xlnb reads format {FORMAT}. Upgrade xlnb.")
+        raise ModelError(
+            f"The model has format {text_of(version)[:20]}, and this xlnb reads format {FORMAT}. Upgrade xlnb."
+        )
     if not (isinstance(height, float) and isinstance(width, float) and height >= 6 and width >= 4):
         raise damaged("its size is missing")
     if len(rows) < height or len(rows[0]) < width:
@@ -91,7 +99,9 @@ def _within_stated_size(rows: list[list[Any]]) -> list[list[Any]]:
             f"{len(rows)} and {len(rows[0])}. Give its whole range, as in H1#."
         )
     if name_of(rows[int(height) - 1][0]) != "end":
-        raise damaged(f"row {height:.0f} should be its 'end' row; if you added or removed rows, correct its size")
+        raise damaged(
+            f"row {height:.0f} should be its 'end' row; if you added or removed rows, correct its size"
+        )
     return [row[: int(width)] for row in islice(rows, int(height))]
 
 
@@ -116,13 +126,17 @@ def _sources(rows: list[tuple[str, list[Any]]], text: TextReader) -> list[Source
         if tag == "column":
             sources.append(Source(text_of(text.value(row[1])), name_of(row[2])))
         elif tag == "note" and sources:
-            sources[-1] = sources[-1]._replace(remarks=(*sources[-1].remarks, text_of(text.value(row[1]))))
+            sources[-1] = sources[-1]._replace(
+                remarks=(*sources[-1].remarks, text_of(text.value(row[1])))
+            )
         elif not tag[1:].isdecimal():
             raise damaged("its closing list of columns is missing or holds a stray row")
     return sources
 
 
-def _assemble(label: str, classes: list[Cell], settings: Settings, lines: list[Line], sources: list[Source]) -> NaiveBayes:
+def _assemble(
+    label: str, classes: list[Cell], settings: Settings, lines: list[Line], sources: list[Source]
+) -> NaiveBayes:
     head = block = Block(label, [], len(classes))
     blocks: list[tuple[str, Block]] = []
     for line in lines:
@@ -134,13 +148,25 @@ def _assemble(label: str, classes: list[Cell], settings: Settings, lines: list[L
     head.allow("rows", "unlabelled", "log bias")
     tuning = None
     if head.tagged("log bias"):
-        tuning = Tuning([block.number(block.only("weight")) for _, block in blocks], head.vector("log bias", signed=True))
+        tuning = Tuning(
+            [block.number(block.only("weight")) for _, block in blocks],
+            head.vector("log bias", signed=True),
+        )
         blocks = [(tag, block.without("weight")) for tag, block in blocks]
     features = [BLOCK_HEADS[tag].load(block, settings) for tag, block in blocks]
     class_counts = head.vector("rows")
     if not np.any(class_counts):
         raise damaged("every class has 0 rows")
-    model = NaiveBayes(label, classes, class_counts, features, settings, sources, head.optional_number("unlabelled", 0.0), tuning)
+    model = NaiveBayes(
+        label,
+        classes,
+        class_counts,
+        features,
+        settings,
+        sources,
+        head.optional_number("unlabelled", 0.0),
+        tuning,
+    )
     names = [source.name for source in sources]
     if len(set(names)) < len(names) or not model.inputs.keys() <= set(names):
         raise damaged("its blocks and its closing list of columns do not name the same columns")

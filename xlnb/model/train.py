@@ -27,7 +27,9 @@ class Task(NamedTuple):
     label_is_column: bool = True
 
 
-def prepare(table: Table, label: object, kinds: Any, settings: Settings, fewest_classes: int = 2) -> Task:
+def prepare(
+    table: Table, label: object, kinds: Any, settings: Settings, fewest_classes: int = 2
+) -> Task:
     name = table.find(label)
     plan = read_plan(kinds, table, name)
     for column, _ in settings.blank_by_column:
@@ -43,16 +45,22 @@ def require_classes(label: str, classes: list[Cell], fewest: int = 2) -> None:
         raise DataError(f"The label {quote(label)} has {found}. It needs at least two classes.")
 
 
-def prepare_with_labels(table: Table, name: str, labels: Any, kinds: Any, settings: Settings) -> Task:
+def prepare_with_labels(
+    table: Table, name: str, labels: Any, kinds: Any, settings: Settings
+) -> Task:
     """For labels given apart from the table, with their header if they have one."""
     for header, cells in zip(table.names, table.cells, strict=True):
         # They may well be one of the table's own columns, which must not predict itself.
-        if name in ("", header) and pd.Series(cells, dtype=object).array.equals(pd.Series(labels, dtype=object).array):
+        if name in ("", header) and pd.Series(cells, dtype=object).array.equals(
+            pd.Series(labels, dtype=object).array
+        ):
             return prepare(table, header, kinds, settings)
     name = name or "Class"
     while table.has(name):
         name += " (label)"
-    return prepare(table.with_column(name, labels), name, kinds, settings)._replace(label_is_column=False)
+    return prepare(table.with_column(name, labels), name, kinds, settings)._replace(
+        label_is_column=False
+    )
 
 
 def train(task: Task) -> NaiveBayes:
@@ -88,9 +96,17 @@ def count(task: Task) -> NaiveBayes:
             together[kind, argument].append(name)
         elif kind != "skip":
             features.append(KINDS[kind].learn(sample, [name], argument))
-    features += [KINDS[kind].learn(sample, names, argument) for (kind, argument), names in together.items()]
+    features += [
+        KINDS[kind].learn(sample, names, argument) for (kind, argument), names in together.items()
+    ]
     return NaiveBayes(
-        sample.label, sample.classes, sample.class_counts, features, sample.settings, sources, sample.unlabelled
+        sample.label,
+        sample.classes,
+        sample.class_counts,
+        features,
+        sample.settings,
+        sources,
+        sample.unlabelled,
     )
 
 
@@ -110,8 +126,13 @@ def _spellings(sample: Sample, name: str) -> tuple[str, ...]:
     for value, _ in column.other_counts:
         spellings[key_of(value)].append(value)
     merged = sorted(
-        " = ".join(sorted(set(map(text_of, same)))) + (" with outer spaces" if len(set(same)) == 1 else "")
+        " = ".join(sorted(set(map(text_of, same))))
+        + (" with outer spaces" if len(set(same)) == 1 else "")
         for same in spellings.values()
         if len(same) > 1 and isinstance(same[0], str)
     )
-    return (*column.remarks, f"Spellings merged: {listing(merged, 200)}.") if merged else column.remarks
+    return (
+        (*column.remarks, f"Spellings merged: {listing(merged, 200)}.")
+        if merged
+        else column.remarks
+    )

@@ -3,7 +3,17 @@
 import numpy as np
 
 from xlnb.cells.grids import cropped, is_empty_row
-from xlnb.cells.values import BLANK_TEXT, Fault, Value, fold, key_of, name_of, read_cell, sort_key, text_of
+from xlnb.cells.values import (
+    BLANK_TEXT,
+    Fault,
+    Value,
+    fold,
+    key_of,
+    name_of,
+    read_cell,
+    sort_key,
+    text_of,
+)
 from xlnb.errors import DataError, OptionError, quote
 from xlnb.model.feature import Feature
 from xlnb.model.kinds.category import Category
@@ -16,7 +26,14 @@ from xlnb.model.settings import Settings
 from xlnb.types import Cell, Floats, RawGrid
 
 _LAYOUT = "The table needs a header (Column, Value, then two or more classes), a prior row, and a row for each value."
-_OPPOSITES: dict[object, Cell] = {"yes": "no", "no": "yes", "true": False, "false": True, 1.0: 0.0, 0.0: 1.0}
+_OPPOSITES: dict[object, Cell] = {
+    "yes": "no",
+    "no": "yes",
+    "true": False,
+    "false": True,
+    1.0: 0.0,
+    0.0: 1.0,
+}
 # Typed probabilities are often rounded, so their sum may pass 1 by a little.
 _ROUNDING = 0.005
 
@@ -33,7 +50,9 @@ def typed_model(grid: RawGrid, settings: Settings) -> NaiveBayes:
         label = label if fold(priors[0]) == "prior" else priors[0]
         class_counts = columns.pop(priors[0])[0][1]
     elif settings.prior == "data":
-        raise DataError("The table has no prior. Add a row whose value is 'prior', or set the option prior=equal.")
+        raise DataError(
+            "The table has no prior. Add a row whose value is 'prior', or set the option prior=equal."
+        )
     if (class_counts < 0).any() or not class_counts.any():
         raise DataError("The prior row needs a count or a probability, 0 or more, for each class.")
     if class_counts.sum() <= 1 + _ROUNDING and settings.smooth_prior == "yes":
@@ -43,12 +62,16 @@ def typed_model(grid: RawGrid, settings: Settings) -> NaiveBayes:
         feature, remarks = _feature(name, entries, class_counts, settings)
         features.append(feature)
         sources.append(Source(name, Reason.TYPED, remarks))
-    return NaiveBayes(label, classes, class_counts, features, settings, [*sources, Source(label, Reason.LABEL)])
+    return NaiveBayes(
+        label, classes, class_counts, features, settings, [*sources, Source(label, Reason.LABEL)]
+    )
 
 
 def _read_table(grid: RawGrid) -> tuple[list[Cell], dict[str, Entries]]:
     header, *rows = cropped(grid) or [[]]
-    classes = [value for value in map(read_cell, header[2:]) if isinstance(value, str | float | bool)]
+    classes = [
+        value for value in map(read_cell, header[2:]) if isinstance(value, str | float | bool)
+    ]
     if not rows or len(classes) < 2 or len(set(map(key_of, classes))) < len(header) - 2:
         raise DataError(_LAYOUT)
     order = sorted(range(len(classes)), key=lambda at: sort_key(classes[at]))
@@ -61,7 +84,9 @@ def _read_table(grid: RawGrid) -> tuple[list[Cell], dict[str, Entries]]:
         name = name_of(row[0]) or name
         value, numbers = read_cell(row[1]), [read_number(cell) for cell in row[2:]]
         if not name or None in numbers or isinstance(value, Fault):
-            raise DataError(f"Row {number} of the table needs a column name, a value, and a number for each class.")
+            raise DataError(
+                f"Row {number} of the table needs a column name, a value, and a number for each class."
+            )
         entries = columns.setdefault(spellings.setdefault(fold(name), name), [])
         entries.append((None if value == BLANK_TEXT else value, np.array(numbers)[order]))
     return [classes[at] for at in order], columns
@@ -71,13 +96,17 @@ def _is_prior(name: str, entries: Entries) -> bool:
     return len(entries) == 1 and (fold(name) == "prior" or key_of(entries[0][0]) in ("prior", None))
 
 
-def _feature(name: str, entries: Entries, class_counts: Floats, settings: Settings) -> tuple[Feature, tuple[str, ...]]:
+def _feature(
+    name: str, entries: Entries, class_counts: Floats, settings: Settings
+) -> tuple[Feature, tuple[str, ...]]:
     by_key = {key_of(value): numbers for value, numbers in entries}
     if len(by_key) < len(entries):
         raise DataError(f"The table lists a value of {quote(name)} twice.")
     if "mean" in by_key and by_key.keys() <= {"mean", "sd", "count"}:
         if "sd" not in by_key or not (by_key["sd"] > 0).all():
-            raise DataError(f"{quote(name)} has a mean, so it needs an 'sd' row above 0 for each class.")
+            raise DataError(
+                f"{quote(name)} has a mean, so it needs an 'sd' row above 0 for each class."
+            )
         return Normal(name, settings, by_key.get("count"), by_key["mean"], by_key["sd"]), ()
     values, table = [value for value, _ in entries], np.array([numbers for _, numbers in entries])
     if (table < 0).any():
@@ -94,11 +123,15 @@ def _feature(name: str, entries: Entries, class_counts: Floats, settings: Settin
     return Category(name, settings, np.vstack([table, rest.clip(0)]), [*values, other]), (remark,)
 
 
-def _probabilities(name: str, values: list[Value], table: Floats, settings: Settings) -> tuple[Feature, tuple[str, ...]]:
+def _probabilities(
+    name: str, values: list[Value], table: Floats, settings: Settings
+) -> tuple[Feature, tuple[str, ...]]:
     if (table.sum(axis=0) > 1 + _ROUNDING * len(values)).any():
         raise DataError(f"The probabilities of {quote(name)} add up to more than 1 within a class.")
     if len(values) > 1 or key_of(values[0]) not in _OPPOSITES:
         return Probability(name, settings, table, values), ()
     opposite = _OPPOSITES[key_of(values[0])]
     remark = f"{quote(text_of(opposite))} has the rest of the probability."
-    return Probability(name, settings, np.vstack([table, 1 - table]), [*values, opposite]), (remark,)
+    return Probability(name, settings, np.vstack([table, 1 - table]), [*values, opposite]), (
+        remark,
+    )

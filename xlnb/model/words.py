@@ -31,7 +31,9 @@ def split_words(values: list[Value], as_sklearn: bool = False) -> tuple[Ints, In
         words = _SKLEARN_WORD.findall(joined)
     else:
         spaced = joined.encode(errors="replace").translate(_ASCII_SPACING).decode()
-        words = (spaced if spaced.isascii() else _OTHER_NON_WORD.sub(_space_unless_mark, spaced)).split()
+        words = (
+            spaced if spaced.isascii() else _OTHER_NON_WORD.sub(_space_unless_mark, spaced)
+        ).split()
     codes, distinct = pd.factorize(np.fromiter(words, object, len(words)))
     is_word = codes > 0
     return (np.cumsum(~is_word) - 1)[is_word], codes[is_word] - 1, distinct[1:].tolist()

@@ -45,7 +45,9 @@ class Area(NamedTuple):
     def parse(cls, address: str) -> "Area":
         first, _, last = address.partition(":")
         rows, columns = zip(place_of(first), place_of(last or first), strict=True)
-        return cls(min(rows), min(columns), abs(rows[1] - rows[0]) + 1, abs(columns[1] - columns[0]) + 1)
+        return cls(
+            min(rows), min(columns), abs(rows[1] - rows[0]) + 1, abs(columns[1] - columns[0]) + 1
+        )
 
     @property
     def corners(self) -> tuple[int, int, int, int]:
@@ -60,13 +62,17 @@ class Area(NamedTuple):
         return str(xl_range_abs(*self.corners))
 
     def places(self) -> Iterator[Place]:
-        return product(range(self.top, self.top + self.height), range(self.left, self.left + self.width))
+        return product(
+            range(self.top, self.top + self.height), range(self.left, self.left + self.width)
+        )
 
     def holds(self, place: Place) -> bool:
         return 0 <= place[0] - self.top < self.height and 0 <= place[1] - self.left < self.width
 
     def overlaps(self, other: "Area") -> bool:
-        return self.holds(corner := (max(self.top, other.top), max(self.left, other.left))) and other.holds(corner)
+        return self.holds(
+            corner := (max(self.top, other.top), max(self.left, other.left))
+        ) and other.holds(corner)
 
     def row(self, at: int) -> "Area":
         return Area(self.top + at, self.left, 1, self.width)

@@ -25,16 +25,29 @@ _CREATED = datetime(2027, 1, 1)
 class Builder:
     def __init__(self, title: str) -> None:
         self._stream = io.BytesIO()
-        self.workbook = xlsxwriter.Workbook(self._stream, {"in_memory": True, "remove_timezone": True})
-        self.workbook.set_properties({"title": title, "created": _CREATED, "comments": "Made with xlnb"})
+        self.workbook = xlsxwriter.Workbook(
+            self._stream, {"in_memory": True, "remove_timezone": True}
+        )
+        self.workbook.set_properties(
+            {"title": title, "created": _CREATED, "comments": "Made with xlnb"}
+        )
         self.style = cache(self._style)
+        self.overlay = cache(self._overlay)
         self.pages: list[Page] = []
 
     def _style(self, names: str) -> Any:
         """The named styles laid over each other."""
-        return self.workbook.add_format(BASE | {key: value for name in names.split() for key, value in STYLES[name].items()})
+        return self.workbook.add_format(
+            BASE | {key: value for name in names.split() for key, value in STYLES[name].items()}
+        )
 
-    def page(self, name: str, widths: Sequence[float], tab_color: str = "", landscape: bool = False) -> Page:
+    def _overlay(self, **look: Any) -> Any:
+        """A format for conditional formatting, which changes only what it names."""
+        return self.workbook.add_format(look)
+
+    def page(
+        self, name: str, widths: Sequence[float], tab_color: str = "", landscape: bool = False
+    ) -> Page:
         sheet = self.workbook.add_worksheet(name)
         sheet.hide_gridlines(2)
         sheet.set_paper(_A4)
@@ -76,7 +89,10 @@ def _refresh_charts(book: "Book") -> None:
                 continue
             values = [book.sheets[name].value(place) for place in Area.parse(address).places()]
             series_part = reference.getparent()
-            is_label = series_part is not None and series_part.tag in (f"{_CHART}cat", f"{_CHART}tx")
+            is_label = series_part is not None and series_part.tag in (
+                f"{_CHART}cat",
+                f"{_CHART}tx",
+            )
             kind = "str" if is_label and any(isinstance(value, str) for value in values) else "num"
             reference.tag = f"{_CHART}{kind}Ref"
             del reference[1:]
@@ -84,5 +100,7 @@ def _refresh_charts(book: "Book") -> None:
             etree.SubElement(copy, f"{_CHART}ptCount", val=str(len(values)))
             for at, value in enumerate(values):
                 if isinstance(value, float) or (kind == "str" and isinstance(value, str)):
-                    etree.SubElement(etree.SubElement(copy, f"{_CHART}pt", idx=str(at)), f"{_CHART}v").text = str(value)
+                    etree.SubElement(
+                        etree.SubElement(copy, f"{_CHART}pt", idx=str(at)), f"{_CHART}v"
+                    ).text = str(value)
         book.package.write(part, root)

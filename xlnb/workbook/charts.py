@@ -24,14 +24,21 @@ def _font(size: int = 10, **more: Any) -> dict[str, Any]:
 
 
 def _axis(name: str = "", grid: bool = False, **more: Any) -> dict[str, Any]:
-    lines = {"line": {"color": RULE}, "major_gridlines": {"visible": grid, "line": {"color": "#E9EDF2"}}}
+    lines = {
+        "line": {"color": RULE},
+        "major_gridlines": {"visible": grid, "line": {"color": "#E9EDF2"}},
+    }
     return {"name": name or None, "name_font": _font(), "num_font": _font(), **lines, **more}
 
 
 def _data(page: Page, series: Series) -> dict[str, Any]:
     # A name that starts with = would be taken for a reference.
     name = f" {series.name}" if "!" in series.name or series.name.startswith("=") else series.name
-    return {"name": name, "categories": [page.name, *series.x.corners], "values": [page.name, *series.y.corners]}
+    return {
+        "name": name,
+        "categories": [page.name, *series.x.corners],
+        "values": [page.name, *series.y.corners],
+    }
 
 
 def _place(page: Page, chart: Any, title: str, where: Area, has_legend: bool) -> None:
@@ -40,10 +47,25 @@ def _place(page: Page, chart: Any, title: str, where: Area, has_legend: bool) ->
     chart.set_chartarea({"border": {"color": RULE}})
     width = sum(7 * width + 5 for width in page.widths[where.left : where.left + where.width])
     chart.set_size({"width": width - 14, "height": where.height * _PIXELS_PER_ROW - 10})
-    page.worksheet.insert_chart(where.top, where.left, chart, {"x_offset": 10, "y_offset": 5, "description": title, "object_position": 2})
+    page.worksheet.insert_chart(
+        where.top,
+        where.left,
+        chart,
+        {"x_offset": 10, "y_offset": 5, "description": title, "object_position": 2},
+    )
 
 
-def bar_chart(book: Builder, page: Page, title: str, series: Sequence[Series], where: Area, number_format: str = "0%", horizontal: bool = False, colors: Sequence[str] = (), **scale: Any) -> None:
+def bar_chart(
+    book: Builder,
+    page: Page,
+    title: str,
+    series: Sequence[Series],
+    where: Area,
+    number_format: str = "0%",
+    horizontal: bool = False,
+    colors: Sequence[str] = (),
+    **scale: Any,
+) -> None:
     """`colors` gives each bar of a lone series its own."""
     chart = book.workbook.add_chart({"type": "bar" if horizontal else "column"})
     for at, each in enumerate(series):
@@ -53,7 +75,11 @@ def bar_chart(book: Builder, page: Page, title: str, series: Sequence[Series], w
                 "fill": {"color": each.color or SERIES[at % len(SERIES)]},
                 "points": [{"fill": {"color": color}} for color in colors],
                 "gap": 50,
-                "data_labels": {"value": True, "num_format": number_format, "font": _font(color=INK)},
+                "data_labels": {
+                    "value": True,
+                    "num_format": number_format,
+                    "font": _font(color=INK),
+                },
             }
         )
     names, values = _axis(reverse=horizontal, label_position="low"), _axis(visible=False, **scale)
@@ -62,7 +88,15 @@ def bar_chart(book: Builder, page: Page, title: str, series: Sequence[Series], w
     _place(page, chart, title, where, len(series) > 1)
 
 
-def line_chart(book: Builder, page: Page, title: str, series: Sequence[Series], where: Area, x: dict[str, Any], y: dict[str, Any]) -> None:
+def line_chart(
+    book: Builder,
+    page: Page,
+    title: str,
+    series: Sequence[Series],
+    where: Area,
+    x: dict[str, Any],
+    y: dict[str, Any],
+) -> None:
     """`x` and `y` hold each axis's name, and any of XlsxWriter's axis options."""
     chart = book.workbook.add_chart({"type": "scatter", "subtype": "straight"})
     for at, each in enumerate(series):

@@ -17,7 +17,9 @@ MAIN = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _RELATIONSHIPS = "{http://schemas.openxmlformats.org/package/2006/relationships}"
 _CONTENT_TYPES = "{http://schemas.openxmlformats.org/package/2006/content-types}"
-_PARSER = etree.XMLParser(resolve_entities=False, huge_tree=True, remove_comments=True, remove_pis=True)
+_PARSER = etree.XMLParser(
+    resolve_entities=False, huge_tree=True, remove_comments=True, remove_pis=True
+)
 _NOT_A_WORKBOOK = "It is damaged, has a password, or is not an Excel workbook"
 
 
@@ -41,7 +43,9 @@ class Package:
         except (zipfile.BadZipFile, NotImplementedError, ValueError):
             raise FileError(f"{_NOT_A_WORKBOOK}.") from None
         size = sum(entry.file_size for entry in self._zip.infolist())
-        limits.require_at_most(limits.WORKBOOK_BYTES, size, "bytes in the unpacked workbook", "Save the data as CSV.")
+        limits.require_at_most(
+            limits.WORKBOOK_BYTES, size, "bytes in the unpacked workbook", "Save the data as CSV."
+        )
         self._changed: dict[str, bytes] = {}
 
     @property
@@ -54,7 +58,15 @@ class Package:
         try:
             with self._zip.open(name) as part:
                 return part.read(size)
-        except (KeyError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError, ValueError):
+        except (
+            KeyError,
+            zipfile.BadZipFile,
+            zlib.error,
+            EOFError,
+            RuntimeError,
+            NotImplementedError,
+            ValueError,
+        ):
             raise FileError(f"{_NOT_A_WORKBOOK} (its part {name} cannot be read).") from None
 
     def xml(self, name: str) -> Element:
@@ -68,7 +80,9 @@ class Package:
         if _relationships_of(part) not in self.names:
             return {}
         return {
-            link.get("Id", ""): posixpath.normpath(posixpath.join("/" + posixpath.dirname(part), link.get("Target", "")))[1:]
+            link.get("Id", ""): posixpath.normpath(
+                posixpath.join("/" + posixpath.dirname(part), link.get("Target", ""))
+            )[1:]
             for link in self.xml(_relationships_of(part))
             if link.get("Type", "").endswith(kind) and link.get("TargetMode") != "External"
         }
@@ -87,19 +101,31 @@ class Package:
         ids = {sheet.get("name", ""): sheet.get(f"{{{OFFICE}}}id", "") for sheet in sheets}
         return {name: parts[link] for name, link in ids.items() if link in parts}
 
-    def add(self, name: str, content: bytes, content_type: str, owner: str, relationship: str) -> None:
+    def add(
+        self, name: str, content: bytes, content_type: str, owner: str, relationship: str
+    ) -> None:
         """Adds a part, with its content type and the link from its owner."""
         self.write(name, content)
         types = self.xml("[Content_Types].xml")
-        etree.SubElement(types, f"{_CONTENT_TYPES}Override", PartName=f"/{name}", ContentType=content_type)
+        etree.SubElement(
+            types, f"{_CONTENT_TYPES}Override", PartName=f"/{name}", ContentType=content_type
+        )
         self.write("[Content_Types].xml", types)
         where = _relationships_of(owner)
         namespaces = {None: _RELATIONSHIPS.strip("{}")}
-        links = self.xml(where) if where in self.names else etree.Element(f"{_RELATIONSHIPS}Relationships", nsmap=namespaces)  # type: ignore[arg-type]
+        links = (
+            self.xml(where)
+            if where in self.names
+            else etree.Element(f"{_RELATIONSHIPS}Relationships", nsmap=namespaces)
+        )  # type: ignore[arg-type]
         taken = {link.get("Id") for link in links}
-        free = next(f"rId{number}" for number in range(1, len(taken) + 2) if f"rId{number}" not in taken)
+        free = next(
+            f"rId{number}" for number in range(1, len(taken) + 2) if f"rId{number}" not in taken
+        )
         target = posixpath.relpath(f"/{name}", "/" + posixpath.dirname(owner))
-        etree.SubElement(links, f"{_RELATIONSHIPS}Relationship", Id=free, Type=relationship, Target=target)
+        etree.SubElement(
+            links, f"{_RELATIONSHIPS}Relationship", Id=free, Type=relationship, Target=target
+        )
         self.write(where, links)
 
     def to_bytes(self, replacing: dict[str, bytes] | None = None, compress: bool = True) -> bytes:
@@ -108,7 +134,9 @@ class Package:
         with zipfile.ZipFile(stream, "w") as archive:
             for name in self.names:
                 # ZipInfo's fixed date makes equal content give equal bytes.
-                archive.writestr(zipfile.ZipInfo(name), (replacing or {}).get(name) or self.read(name), method)
+                archive.writestr(
+                    zipfile.ZipInfo(name), (replacing or {}).get(name) or self.read(name), method
+                )
         return stream.getvalue()
 
 

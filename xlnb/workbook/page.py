@@ -28,13 +28,17 @@ def literal(value: object) -> str:
     if isinstance(value, int | float):
         return repr(float(value)).removesuffix(".0").upper()
     text = str(value)
-    return "&".join('"' + text[at : at + 120].replace('"', '""') + '"' for at in range(0, len(text) or 1, 120))
+    return "&".join(
+        '"' + text[at : at + 120].replace('"', '""') + '"' for at in range(0, len(text) or 1, 120)
+    )
 
 
 class Page:
     """Column A is a margin. `row` is the next free row; `left` and `right` bound headings and prose."""
 
-    def __init__(self, worksheet: Any, style: Callable[[str], Any], widths: Sequence[float]) -> None:
+    def __init__(
+        self, worksheet: Any, style: Callable[[str], Any], widths: Sequence[float]
+    ) -> None:
         self.worksheet = worksheet
         self.name: str = worksheet.name
         self.style = style
@@ -69,7 +73,9 @@ class Page:
         else:
             text = clip(str(value), limits.CELL_TEXT)
             # XlsxWriter would copy text in these tags into the file as markup.
-            sheet.write_string(row, column, text + " " * (text.startswith("<r>") and text.endswith("</r>")), look)
+            sheet.write_string(
+                row, column, text + " " * (text.startswith("<r>") and text.endswith("</r>")), look
+            )
             if "wrap" in style or "prose" in style:
                 self.fit_height(row, text, column, span)
         return Area(row, column).absolute
@@ -92,7 +98,11 @@ class Page:
     def at(self, row: int, left: int | None = None, right: int | None = None) -> Iterator[None]:
         """Writes somewhere else for a while."""
         before = self.row, self.left, self.right
-        self.row, self.left, self.right = row, self.left if left is None else left, right or self.right
+        self.row, self.left, self.right = (
+            row,
+            self.left if left is None else left,
+            right or self.right,
+        )
         yield
         self.row, self.left, self.right = before
 
@@ -117,20 +127,33 @@ class Page:
     def prose(self, text: str, style: str = "") -> str:
         return self.put(self.skip(), self.left, text, f"prose {style}", self.right - self.left + 1)
 
-    def line(self, cells: Sequence[Any], styles: str | Sequence[str] = "cell", spans: Sequence[int] = ()) -> list[str]:
+    def line(
+        self, cells: Sequence[Any], styles: str | Sequence[str] = "cell", spans: Sequence[int] = ()
+    ) -> list[str]:
         """One row from the left. The last style stands for all the remaining cells."""
         styles = [styles] if isinstance(styles, str) else styles
         column, addresses = self.left, []
         for at, cell in enumerate(cells):
             span = spans[at] if at < len(spans) else 1
-            addresses.append(self.put(self.row, column, cell, styles[min(at, len(styles) - 1)], span))
+            addresses.append(
+                self.put(self.row, column, cell, styles[min(at, len(styles) - 1)], span)
+            )
             column += span
         self.skip()
         return addresses
 
-    def table(self, header: Sequence[Any], rows: Sequence[Sequence[Any]], styles: Sequence[str] = ("left", "right"), spans: Sequence[int] = ()) -> Area:
+    def table(
+        self,
+        header: Sequence[Any],
+        rows: Sequence[Sequence[Any]],
+        styles: Sequence[str] = ("left", "right"),
+        spans: Sequence[int] = (),
+    ) -> Area:
         """A header and rows. Returns the area of the rows."""
-        aligned = [next((word for word in ("left", "indent", "center") if word in style), "right") for style in styles]
+        aligned = [
+            next((word for word in ("left", "indent", "center") if word in style), "right")
+            for style in styles
+        ]
         self.line(header, [f"header wrap {word}" for word in aligned], spans)
         looks = [f"cell {word} {style}" for word, style in zip(aligned, styles, strict=True)]
         for row in rows:
@@ -144,7 +167,20 @@ class Page:
     def offer(self, address: str, choices: str | Sequence[Any], strict: bool = False) -> None:
         """A drop-down. Unless it is strict, any other value may be typed too."""
         source = f"={choices}" if isinstance(choices, str) else list(choices)
-        self.worksheet.data_validation(address.replace("$", ""), {"validate": "list", "source": source, "show_error": strict})
+        self.worksheet.data_validation(
+            address.replace("$", ""), {"validate": "list", "source": source, "show_error": strict}
+        )
 
-    def link(self, row: int, column: int, sheet: str, text: str, style: str = "link") -> None:
-        self.worksheet.write_url(row, column, f"internal:{on_sheet(sheet, 'A1')}", self.style(style), text)
+    def link(
+        self, row: int, column: int, sheet: str, text: str, style: str = "link", cell: str = "A1"
+    ) -> None:
+        self.worksheet.write_url(
+            row, column, f"internal:{on_sheet(sheet, cell)}", self.style(style), " "
+        )
+        self.put(row, column, text, style)
+
+    def keep_header(self, rows: Area, columns: int = 0) -> None:
+        """Keeps a long table's header in view and on every printed page, with filters."""
+        self.worksheet.freeze_panes(rows.top, columns and rows.left + columns)
+        self.worksheet.repeat_rows(rows.top - 1)
+        self.worksheet.autofilter(*rows._replace(top=rows.top - 1, height=rows.height + 1).corners)

@@ -37,13 +37,17 @@ class Binary(Counted):
         cls.refuse_argument(argument)
         sample.table.checked(names[0], numeric=False)
         outcomes = sample.table.by_value(names[0], _outcomes).astype(np.intp)
-        sample.refuse(names[0], outcomes == _UNREADABLE, "binary needs numbers, TRUE or FALSE, or yes or no")
+        sample.refuse(
+            names[0], outcomes == _UNREADABLE, "binary needs numbers, TRUE or FALSE, or yes or no"
+        )
         return cls(names[0], sample.settings, sample.tally(outcomes, 3)[:2])
 
     @classmethod
     def load(cls, block: Block, settings: Settings) -> Self:
         block.allow("absent", "present")
-        return cls(block.name, settings, block.matrix([block.only("absent"), block.only("present")]))
+        return cls(
+            block.name, settings, block.matrix([block.only("absent"), block.only("present")])
+        )
 
     def lines(self) -> list[Line]:
         absent, present = self.counts.tolist()

@@ -55,7 +55,9 @@ class Bins(Counted):
         return cls.count(sample, name, cuts, bin_names, sample.settings.counts_blanks(name))
 
     @classmethod
-    def count(cls, sample: Sample, name: str, cuts: Floats, bin_names: list[str], with_blanks: bool) -> Self:
+    def count(
+        cls, sample: Sample, name: str, cuts: Floats, bin_names: list[str], with_blanks: bool
+    ) -> Self:
         numbers = sample.numbers(name)
         counts = numbers.counts_up_to(upper_edges(cuts))
         counts[1:] = counts[1:] - counts[:-1]
@@ -70,19 +72,26 @@ class Bins(Counted):
         cuts = np.array([block.number(line) for line in block.tagged("up to")])
         bin_names = [text_of(line.value) for line in block.tagged("name")]
         if (np.diff(cuts) <= 0).any() or len(bin_names) not in (0, len(cuts) + 1):
-            raise damaged(f"the cuts of {quote(block.name)} must ascend, with a name for every bin or none")
+            raise damaged(
+                f"the cuts of {quote(block.name)} must ascend, with a name for every bin or none"
+            )
         blank = [block.only("blank")] if block.tagged("blank") else []
         counts = block.matrix([*block.tagged("up to"), block.only("rest"), *blank])
         return cls(block.name, settings, counts, cuts, bin_names)
 
     def lines(self) -> list[Line]:
         heads = [*(Line("up to", cut) for cut in self.cuts.tolist()), Line("rest"), Line("blank")]
-        counted = [Line(head.tag, head.value, row) for head, row in zip(heads, self.counts.tolist(), strict=False)]
+        counted = [
+            Line(head.tag, head.value, row)
+            for head, row in zip(heads, self.counts.tolist(), strict=False)
+        ]
         return counted + [Line("name", name) for name in self.bin_names]
 
     def merge(self, other: Self) -> Self:
         if not np.array_equal(self.cuts, other.cuts):
-            raise self.cannot_merge(f"the cuts differ. Train both with the same, such as {self.recipe}")
+            raise self.cannot_merge(
+                f"the cuts differ. Train both with the same, such as {self.recipe}"
+            )
         longer, shorter = sorted([self.counts, other.counts], key=len, reverse=True)
         counts = longer.copy()
         counts[: len(shorter)] += shorter
@@ -92,8 +101,12 @@ class Bins(Counted):
     def recipe(self) -> str:
         parts = [text_of(cut) for cut in self.cuts.tolist()]
         if self.bin_names:
-            parts = [part for pair in zip(self.bin_names, [*parts, ""], strict=True) for part in pair]
-        return f"bins({','.join(parts).rstrip(',')}{',' * (len(parts) == 1)})" if parts else "bins(1)"
+            parts = [
+                part for pair in zip(self.bin_names, [*parts, ""], strict=True) for part in pair
+            ]
+        return (
+            f"bins({','.join(parts).rstrip(',')}{',' * (len(parts) == 1)})" if parts else "bins(1)"
+        )
 
     @property
     def groups(self) -> list[Cell]:
@@ -126,7 +139,9 @@ class Bins(Counted):
 
 
 def _typed_cuts(argument: str) -> tuple[Floats, list[str]]:
-    parts = [part.strip() for part in re.split(";" if ";" in argument else ",", argument) if part.strip()]
+    parts = [
+        part.strip() for part in re.split(";" if ";" in argument else ",", argument) if part.strip()
+    ]
     bin_names = []
     if len(parts) % 2 and len(parts) > 1 and read_number(parts[0]) is None:
         bin_names, parts = parts[::2], parts[1::2]

@@ -39,7 +39,10 @@ class Category(Counted):
         (name,) = names
         codes, values = sample.table.checked(name, numeric=False).levels
         limits.require_at_most(
-            limits.CATEGORIES, len(values) - 1, f"different values in {quote(name)}", "Skip or bin it."
+            limits.CATEGORIES,
+            len(values) - 1,
+            f"different values in {quote(name)}",
+            "Skip or bin it.",
         )
         counts = sample.tally(codes, len(values))
         if not sample.settings.counts_blanks(name):
@@ -62,12 +65,16 @@ class Category(Counted):
         return [Line("blank" if value is None else "", value, counts) for value, counts in rows]
 
     def merge(self, other: Self) -> Self:
-        values, counts = add_spellings(self.values + other.values, np.vstack([self.counts, other.counts]))
+        values, counts = add_spellings(
+            self.values + other.values, np.vstack([self.counts, other.counts])
+        )
         return replace(self, values=values, counts=counts)
 
     @property
     def groups(self) -> list[Cell]:
-        return [value if isinstance(value, str | float | bool) else BLANK_TEXT for value in self.values]
+        return [
+            value if isinstance(value, str | float | bool) else BLANK_TEXT for value in self.values
+        ]
 
     @cached_property
     def index(self) -> dict[Key, int]:

@@ -18,7 +18,9 @@ from xlnb.types import Floats, Grid
 
 
 def _repeated(log_share: Floats, times: Floats | float) -> Floats:
-    return np.where(np.less(times, 0), -np.inf, times * np.where(np.greater(times, 0), log_share, 0.0))
+    return np.where(
+        np.less(times, 0), -np.inf, times * np.where(np.greater(times, 0), log_share, 0.0)
+    )
 
 
 @dataclass(eq=False)
@@ -38,14 +40,21 @@ class Count(Feature):
             sample.refuse(name, times < 0, "a count cannot be negative")
             weighted = times if sample.weights is None else times * sample.weights
             counts.append(np.bincount(sample.class_codes, weighted, len(sample.classes)))
-        return cls(clip(" + ".join(names), 60), sample.settings, names, np.array(counts, dtype=float))
+        return cls(
+            clip(" + ".join(names), 60), sample.settings, names, np.array(counts, dtype=float)
+        )
 
     @classmethod
     def load(cls, block: Block, settings: Settings) -> Self:
         block.allow("")
         if not block.lines:
             raise damaged("a count block lists no columns")
-        return cls(block.name, settings, [text_of(line.value) for line in block.lines], block.matrix(block.lines))
+        return cls(
+            block.name,
+            settings,
+            [text_of(line.value) for line in block.lines],
+            block.matrix(block.lines),
+        )
 
     def lines(self) -> list[Line]:
         return [Line("", *pair) for pair in zip(self.columns, self.counts.tolist(), strict=True)]
@@ -70,10 +79,16 @@ class Count(Feature):
         return count_table(list(self.columns), self.counts, self.settings.alpha, show)
 
     def left_out(self, row: OneRow) -> str:
-        return "" if any(np.nan_to_num(row.numbers(name)) for name in self.columns) else "nothing counted"
+        return (
+            ""
+            if any(np.nan_to_num(row.numbers(name)) for name in self.columns)
+            else "nothing counted"
+        )
 
     def exact(self, row: OneRow) -> list[Exact] | None:
         times = np.nan_to_num([row.numbers(name) for name in self.columns])
         if (times % 1).any() or (times < 0).any():
             return None
-        return exact_product({at: int(n) for at, n in enumerate(times) if n}, self.counts, self.settings.alpha)
+        return exact_product(
+            {at: int(n) for at, n in enumerate(times) if n}, self.counts, self.settings.alpha
+        )

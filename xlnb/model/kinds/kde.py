@@ -38,10 +38,14 @@ class Kde(Feature):
         if argument:
             bandwidth = read_number(argument)
             if bandwidth is None or bandwidth <= 0:
-                raise OptionError(f"Cannot read kde({argument[:40]}). Give a bandwidth above 0, as in kde(2.5).")
+                raise OptionError(
+                    f"Cannot read kde({argument[:40]}). Give a bandwidth above 0, as in kde(2.5)."
+                )
             bandwidths = np.full(len(sample.classes), bandwidth)
         else:
-            bandwidths = _silverman(numbers, Normal.fit(names[0], numbers, sample.settings).curves[1])
+            bandwidths = _silverman(
+                numbers, Normal.fit(names[0], numbers, sample.settings).curves[1]
+            )
         points = numbers.distinct
         if len(points) > POINTS:
             steps = np.linspace(0, 1, POINTS // 2)
@@ -56,14 +60,25 @@ class Kde(Feature):
         if not bandwidths.all():
             raise damaged(f"the bandwidths of {quote(block.name)} must be above 0")
         lines = block.tagged("at")
-        return cls(block.name, settings, np.array([block.number(line) for line in lines]), block.matrix(lines), bandwidths)
+        return cls(
+            block.name,
+            settings,
+            np.array([block.number(line) for line in lines]),
+            block.matrix(lines),
+            bandwidths,
+        )
 
     def lines(self) -> list[Line]:
         counted = zip(self.points.tolist(), self.counts.tolist(), strict=True)
-        return [Line("bandwidth", None, self.bandwidths.tolist()), *(Line("at", *pair) for pair in counted)]
+        return [
+            Line("bandwidth", None, self.bandwidths.tolist()),
+            *(Line("at", *pair) for pair in counted),
+        ]
 
     def merge(self, other: Self) -> Self:
-        raise self.cannot_merge("a kde's points and bandwidths depend on all the rows. Use bins with typed cuts")
+        raise self.cannot_merge(
+            "a kde's points and bandwidths depend on all the rows. Use bins with typed cuts"
+        )
 
     @cached_property
     def kernels(self) -> list[tuple[Floats, Floats]]:
@@ -81,19 +96,30 @@ class Kde(Feature):
         for start in range(0, len(distinct), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
             for at, (centres, log_peaks) in enumerate(self.kernels):
-                terms = log_peaks - 0.5 * np.square((distinct[rows, None] - centres) / self.bandwidths[at])
+                terms = log_peaks - 0.5 * np.square(
+                    (distinct[rows, None] - centres) / self.bandwidths[at]
+                )
                 largest = terms.max(axis=1)
-                density[rows, at] = largest + np.log(np.exp(np.maximum(terms - largest[:, None], -50)).sum(axis=1))
+                density[rows, at] = largest + np.log(
+                    np.exp(np.maximum(terms - largest[:, None], -50)).sum(axis=1)
+                )
         return density[places.ravel()].reshape(*np.shape(numbers)[:1], -1)
 
     def evidence(self, rows: Rows) -> Floats | float:
         return rows.by_number(self.name, self.log_density) if self.counts.any() else 0.0
 
     def table(self, show: str) -> Grid:
-        entries = self.counts if show == "count" or not self.counts.any() else np.exp(self.log_density(self.points[:, None]))
+        entries = (
+            self.counts
+            if show == "count" or not self.counts.any()
+            else np.exp(self.log_density(self.points[:, None]))
+        )
         word = "count" if show == "count" else "density"
         rows = zip(self.points.tolist(), entries.tolist(), strict=True)
-        return [["bandwidth", *self.bandwidths.tolist()], *([f"{word} at {text_of(at)}", *row] for at, row in rows)]
+        return [
+            ["bandwidth", *self.bandwidths.tolist()],
+            *([f"{word} at {text_of(at)}", *row] for at, row in rows),
+        ]
 
     @property
     def observed(self) -> float:
@@ -105,7 +131,9 @@ class Kde(Feature):
 
 def _silverman(numbers: ClassNumbers, sds: Floats) -> Floats:
     """Silverman's rule of thumb, as R's bw.nrd0 has it."""
-    ranges = np.array([np.ptp(np.quantile(v, [0.25, 0.75])) / 1.34 if len(v) else 0 for v in numbers.values])
+    ranges = np.array(
+        [np.ptp(np.quantile(v, [0.25, 0.75])) / 1.34 if len(v) else 0 for v in numbers.values]
+    )
     spreads = np.where(ranges > 0, np.minimum(sds, ranges), sds)
     return 0.9 * spreads * np.maximum(numbers.counts, 1) ** -0.2
 

@@ -27,7 +27,10 @@ class Lognormal(Normal):
         return np.where(is_positive, super().log_density(logs) - logs, -np.inf)
 
     def table(self, show: str) -> Grid:
-        return [[name if name == "count" else f"{name} of ln", *rest] for name, *rest in super().table(show)]
+        return [
+            [name if name == "count" else f"{name} of ln", *rest]
+            for name, *rest in super().table(show)
+        ]
 
     def landmarks(self) -> Floats:
         return np.exp(super().landmarks().clip(-300, 300))

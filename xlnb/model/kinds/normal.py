@@ -52,11 +52,17 @@ class Normal(Feature):
     def load(cls, block: Block, settings: Settings) -> Self:
         block.allow("count", "mean", "sd")
         counts = block.vector("count") if block.tagged("count") else None
-        return cls(block.name, settings, counts, block.vector("mean", signed=True), block.vector("sd"))
+        return cls(
+            block.name, settings, counts, block.vector("mean", signed=True), block.vector("sd")
+        )
 
     def lines(self) -> list[Line]:
         stored = {"count": self.counts, "mean": self.means, "sd": self.sds}
-        return [Line(tag, None, numbers.tolist()) for tag, numbers in stored.items() if numbers is not None]
+        return [
+            Line(tag, None, numbers.tolist())
+            for tag, numbers in stored.items()
+            if numbers is not None
+        ]
 
     @property
     def _sizes(self) -> Floats:
@@ -82,12 +88,16 @@ class Normal(Feature):
         total = self._sizes.sum() or 1.0
         anchor = self.means[self._sizes.argmax()]
         mean = anchor + self._sizes @ (self.means - anchor) / total
-        return float(mean), float((self._squares.sum() + self._sizes @ (self.means - mean) ** 2) / total)
+        return float(mean), float(
+            (self._squares.sum() + self._sizes @ (self.means - mean) ** 2) / total
+        )
 
     @cached_property
     def _has_spread(self) -> Floats:
         # Relative, so that rounding noise is no spread, whatever the units.
-        return np.where(np.sqrt(self.sds**2 + self.added_variance) > np.abs(self.means) * 1e-14, 1.0, 0.0)
+        return np.where(
+            np.sqrt(self.sds**2 + self.added_variance) > np.abs(self.means) * 1e-14, 1.0, 0.0
+        )
 
     @cached_property
     def curves(self) -> tuple[Floats, Floats]:
@@ -100,7 +110,9 @@ class Normal(Feature):
         pooled = lenders @ sds**2 / lenders.sum() if lenders.any() else variance
         sds = np.where(self._has_spread, sds, math.sqrt(pooled) or 1.0)
         is_absent = self._sizes == 0
-        return np.where(is_absent, mean, self.means), np.where(is_absent, math.sqrt(variance) or 1.0, sds)
+        return np.where(is_absent, mean, self.means), np.where(
+            is_absent, math.sqrt(variance) or 1.0, sds
+        )
 
     @cached_property
     def _terms(self) -> tuple[Floats, Floats, Floats]:
@@ -133,10 +145,16 @@ class Normal(Feature):
         return None if self.counts is None else float(self.counts.sum())
 
     def notes(self, classes: list[str]) -> list[str]:
-        borrowers = [name for name, has_spread in zip(classes, self._has_spread, strict=True) if not has_spread]
+        borrowers = [
+            name
+            for name, has_spread in zip(classes, self._has_spread, strict=True)
+            if not has_spread
+        ]
         if not borrowers:
             return []
-        return [f"No spread of its own in class {listing(borrowers, 80)}, so the spread is borrowed from the rest."]
+        return [
+            f"No spread of its own in class {listing(borrowers, 80)}, so the spread is borrowed from the rest."
+        ]
 
     def landmarks(self) -> Floats:
         means, sds = self.curves

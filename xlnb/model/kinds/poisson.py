@@ -29,7 +29,9 @@ class Poisson(Feature):
     def learn(cls, sample: Sample, names: list[str], argument: str) -> Self:
         cls.refuse_argument(argument)
         numbers, events = sample.numbers(names[0]), sample.table.numbers(names[0])
-        sample.refuse(names[0], (events < 0) | (events % 1 > 0), "poisson needs whole numbers, 0 or more")
+        sample.refuse(
+            names[0], (events < 0) | (events % 1 > 0), "poisson needs whole numbers, 0 or more"
+        )
         totals = np.array([numbers.total(at, values) for at, values in enumerate(numbers.values)])
         return cls(names[0], sample.settings, numbers.counts, totals)
 
@@ -39,7 +41,10 @@ class Poisson(Feature):
         return cls(block.name, settings, block.vector("count"), block.vector("total"))
 
     def lines(self) -> list[Line]:
-        return [Line("count", None, self.counts.tolist()), Line("total", None, self.totals.tolist())]
+        return [
+            Line("count", None, self.counts.tolist()),
+            Line("total", None, self.totals.tolist()),
+        ]
 
     def merge(self, other: Self) -> Self:
         return replace(self, counts=self.counts + other.counts, totals=self.totals + other.totals)
@@ -48,7 +53,9 @@ class Poisson(Feature):
     def rates(self) -> Floats:
         """The class means. A class with no event gets alpha more rows, each with the overall mean."""
         overall = self.totals.sum() / (self.counts.sum() or 1.0)
-        added = np.where(self.counts == 0, 1.0, np.where(self.totals == 0, self.settings.alpha, 0.0))
+        added = np.where(
+            self.counts == 0, 1.0, np.where(self.totals == 0, self.settings.alpha, 0.0)
+        )
         rates: Floats = (self.totals + added * overall) / (self.counts + added)
         return rates
 

@@ -28,7 +28,11 @@ class Rounded(Normal):
     @classmethod
     def learn(cls, sample: Sample, names: list[str], argument: str) -> Self:
         distinct = sample.numbers(names[0]).distinct
-        step = float(np.ptp(distinct) / (len(distinct) - 1)) if len(distinct) > 1 else _STEP_OF_A_CONSTANT
+        step = (
+            float(np.ptp(distinct) / (len(distinct) - 1))
+            if len(distinct) > 1
+            else _STEP_OF_A_CONSTANT
+        )
         rounded = np.rint(sample.table.numbers(names[0]) / step) * step
         return replace(cls.fit(names[0], sample.by_class(rounded), sample.settings), step=step)
 
@@ -52,7 +56,10 @@ class Rounded(Normal):
     def log_density(self, numbers: Floats | float) -> Floats:
         means, sds = self.curves
         below = means - np.rint(np.nan_to_num(numbers) / self.step) * self.step
-        low, high = (_erfc((below + half) / (sds * math.sqrt(2))) / 2 for half in (self.step / 2, -self.step / 2))
+        low, high = (
+            _erfc((below + half) / (sds * math.sqrt(2))) / 2
+            for half in (self.step / 2, -self.step / 2)
+        )
         density: Floats = np.log(np.maximum(high - low, _SMALLEST_FACTOR))
         return density
 

@@ -40,7 +40,11 @@ class Condition(NamedTuple):
         numbers = rows.numbers(self.column)
         if not isinstance(self.value, float):
             return np.isnan(numbers) == (self.test == "has no number")
-        return numbers <= upper_edge(self.value) if self.test == "up to" else numbers > upper_edge(self.value)
+        return (
+            numbers <= upper_edge(self.value)
+            if self.test == "up to"
+            else numbers > upper_edge(self.value)
+        )
 
 
 @dataclass(eq=False)
@@ -57,18 +61,32 @@ class Rule(Feature):
         lines, factors = block.without("count", "factor").lines, block.vector("factor")
         pairs = list(zip(lines[::2], lines[1::2], strict=False))
         is_whole = all(
-            column.tag == "if" and test.tag in NUMBER_TESTS + VALUE_TESTS
-            and (test.tag in VALUE_TESTS or isinstance(test.value, float) == (test.tag in NUMBER_TESTS[:2]))
+            column.tag == "if"
+            and test.tag in NUMBER_TESTS + VALUE_TESTS
+            and (
+                test.tag in VALUE_TESTS
+                or isinstance(test.value, float) == (test.tag in NUMBER_TESTS[:2])
+            )
             for column, test in pairs
         )
         if not (pairs and is_whole and len(lines) % 2 == 0 and factors.all()):
-            raise damaged(f"{quote(block.name)} needs pairs of an 'if' row and a test, and factors above 0")
-        conditions = [Condition(text_of(column.value), test.tag, test.value) for column, test in pairs]
+            raise damaged(
+                f"{quote(block.name)} needs pairs of an 'if' row and a test, and factors above 0"
+            )
+        conditions = [
+            Condition(text_of(column.value), test.tag, test.value) for column, test in pairs
+        ]
         return cls(block.name, settings, conditions, block.vector("count"), factors)
 
     def lines(self) -> list[Line]:
-        tests = [line for c in self.conditions for line in (Line("if", c.column), Line(c.test, c.value))]
-        return [*tests, Line("count", None, self.counts.tolist()), Line("factor", None, self.factors.tolist())]
+        tests = [
+            line for c in self.conditions for line in (Line("if", c.column), Line(c.test, c.value))
+        ]
+        return [
+            *tests,
+            Line("count", None, self.counts.tolist()),
+            Line("factor", None, self.factors.tolist()),
+        ]
 
     @property
     def inputs(self) -> dict[str, bool]:
@@ -93,7 +111,9 @@ class Rule(Feature):
         return evidence
 
     def table(self, show: str) -> Grid:
-        return [[f"if {self.sentence}", *(self.counts if show == "count" else self.factors).tolist()]]
+        return [
+            [f"if {self.sentence}", *(self.counts if show == "count" else self.factors).tolist()]
+        ]
 
     def left_out(self, row: OneRow) -> str:
         return "" if self.holds(row) else "does not apply"

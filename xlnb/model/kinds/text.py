@@ -47,43 +47,80 @@ class Text(Feature):
         by_value[0] = 0
         sources, codes, words = _words_of(values, method, sample.settings)
         limits.require_at_most(
-            limits.COUNTS_PER_COLUMN * 10, len(words) * len(sample.classes), "word counts", "Join some classes."
+            limits.COUNTS_PER_COLUMN * 10,
+            len(words) * len(sample.classes),
+            "word counts",
+            "Join some classes.",
         )
         counts = _sum_by(codes, by_value, sources, len(words))
-        return cls(names[0], sample.settings, method, by_value.sum(axis=0), words, counts).commonest(most)
+        return cls(
+            names[0], sample.settings, method, by_value.sum(axis=0), words, counts
+        ).commonest(most)
 
     def commonest(self, most: int) -> Self:
         """The commonest words first, and alphabetical among equals, so row order cannot matter."""
         totals = self.counts.sum(axis=1)
-        alphabetical = np.array(sorted(np.flatnonzero(totals).tolist(), key=self.words.__getitem__), dtype=np.intp)
+        alphabetical = np.array(
+            sorted(np.flatnonzero(totals).tolist(), key=self.words.__getitem__), dtype=np.intp
+        )
         kept = alphabetical[(-totals[alphabetical]).argsort(kind="stable")][:most]
         words = [self.words[at] for at in kept.tolist()]
-        return replace(self, words=words, counts=self.counts[kept], dropped=float(len(alphabetical) - len(kept)))
+        return replace(
+            self,
+            words=words,
+            counts=self.counts[kept],
+            dropped=float(len(alphabetical) - len(kept)),
+        )
 
     @classmethod
     def load(cls, block: Block, settings: Settings) -> Self:
         block.allow("", "method", "texts", "dropped")
-        method, texts, lines = text_of(block.only("method").value), block.vector("texts"), block.tagged("")
+        method, texts, lines = (
+            text_of(block.only("method").value),
+            block.vector("texts"),
+            block.tagged(""),
+        )
         words, counts = [fold(text_of(line.value)) for line in lines], block.matrix(lines)
         if method not in METHODS or len(set(words)) < len(words):
             raise damaged(f"{quote(block.name)} has an unknown method, or lists a word twice")
         if method == "bernoulli" and (counts > texts * (1 + 1e-12)).any():
             raise damaged(f"a word of {quote(block.name)} is in more texts than there are")
-        return cls(block.name, settings, method, texts, words, counts, block.optional_number("dropped", 0.0))
+        return cls(
+            block.name,
+            settings,
+            method,
+            texts,
+            words,
+            counts,
+            block.optional_number("dropped", 0.0),
+        )
 
     def lines(self) -> list[Line]:
         head = [Line("method", self.method), Line("texts", None, self.texts.tolist())]
         if self.dropped:
             head.append(Line("dropped", self.dropped))
-        return head + [Line("", *pair) for pair in zip(self.words, self.counts.tolist(), strict=True)]
+        return head + [
+            Line("", *pair) for pair in zip(self.words, self.counts.tolist(), strict=True)
+        ]
 
     def merge(self, other: Self) -> Self:
         if self.method != other.method:
             raise self.cannot_merge(f"one is {self.method} and the other {other.method}")
         if self.dropped or other.dropped:
-            raise self.cannot_merge(f"rare words were dropped. Keep more, as in text({limits.CATEGORIES})")
-        both = pd.DataFrame(np.vstack([self.counts, other.counts])).groupby(np.array(self.words + other.words, dtype=object)).sum()
-        added = replace(self, texts=self.texts + other.texts, words=both.index.tolist(), counts=both.to_numpy(float))
+            raise self.cannot_merge(
+                f"rare words were dropped. Keep more, as in text({limits.CATEGORIES})"
+            )
+        both = (
+            pd.DataFrame(np.vstack([self.counts, other.counts]))
+            .groupby(np.array(self.words + other.words, dtype=object))
+            .sum()
+        )
+        added = replace(
+            self,
+            texts=self.texts + other.texts,
+            words=both.index.tolist(),
+            counts=both.to_numpy(float),
+        )
         return added.commonest(len(both))
 
     @property
@@ -97,7 +134,11 @@ class Text(Feature):
     @cached_property
     def _counted(self) -> Floats:
         """The counts that are smoothed: for complement, those of all the other classes."""
-        return self.counts.sum(axis=1, keepdims=True) - self.counts if self.method == "complement" else self.counts
+        return (
+            self.counts.sum(axis=1, keepdims=True) - self.counts
+            if self.method == "complement"
+            else self.counts
+        )
 
     @cached_property
     def shares(self) -> Floats:
@@ -113,7 +154,11 @@ class Text(Feature):
             # A certain word's absence is a zero factor. `_score` counts those apart.
             absent = log(np.where(self.shares < 1, 1 - self.shares, 1.0))
             return absent.sum(axis=0), log(self.shares) - absent
-        logs = log(self.shares) if self.method == "multinomial" else -np.log(np.maximum(self.shares, 1e-300))
+        logs = (
+            log(self.shares)
+            if self.method == "multinomial"
+            else -np.log(np.maximum(self.shares, 1e-300))
+        )
         return np.zeros(len(self.texts)), logs
 
     def _known_words(self, values: list[Value]) -> tuple[Ints, Ints]:
@@ -139,9 +184,17 @@ class Text(Feature):
         if self.method == "bernoulli" and show in ("probability", "fraction"):
             entries = self.shares.tolist()
             if show == "fraction":
-                entries = [[exact_share(*pair, alpha, 2).text for pair in zip(row, self.texts, strict=True)] for row in self.counts]
+                entries = [
+                    [
+                        exact_share(*pair, alpha, 2).text
+                        for pair in zip(row, self.texts, strict=True)
+                    ]
+                    for row in self.counts
+                ]
             return [[word, *row] for word, row in zip(self.words, entries, strict=True)]
-        return count_table(list(self.words), self.counts if show == "count" else self._counted, alpha, show)
+        return count_table(
+            list(self.words), self.counts if show == "count" else self._counted, alpha, show
+        )
 
     @property
     def observed(self) -> float:
@@ -156,7 +209,9 @@ class Text(Feature):
     def left_out(self, row: OneRow) -> str:
         if reason := super().left_out(row):
             return reason
-        is_silent = self.method != "bernoulli" and not len(self._known_words([row.value(self.name)])[1])
+        is_silent = self.method != "bernoulli" and not len(
+            self._known_words([row.value(self.name)])[1]
+        )
         return "no word was seen in training" if is_silent else ""
 
     def describe(self, row: OneRow) -> str:
@@ -203,4 +258,6 @@ def _words_of(values: list[Value], method: str, settings: Settings) -> tuple[Int
 
 def _sum_by(groups: Ints, table: Floats, rows: Ints, size: int) -> Floats:
     """The chosen rows of the table, added up within each group."""
-    return np.column_stack([np.bincount(groups, column.take(rows), size) for column in table.T]).astype(float)
+    return np.column_stack(
+        [np.bincount(groups, column.take(rows), size) for column in table.T]
+    ).astype(float)

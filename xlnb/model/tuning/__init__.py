@@ -28,16 +28,22 @@ def tuned(plain: NaiveBayes, sample: Sample, plan: Plan) -> NaiveBayes:
     room = _MOST_NUMBERS // (len(sample.classes) * min(len(views) or 1, _MOST_VIEWS))
     rows = np.arange(sample.table.size)
     if len(rows) > min(room, _MOST_ROWS):
-        rows = np.sort(np.random.RandomState(sample.settings.seed).permutation(rows)[: min(room, _MOST_ROWS)])
+        rows = np.sort(
+            np.random.RandomState(sample.settings.seed).permutation(rows)[: min(room, _MOST_ROWS)]
+        )
     part = sample if len(rows) == sample.table.size else sample.take(rows)
     if len(views) > _MOST_VIEWS:
-        strengths = [WeightFit.strength(held_out_evidence(view, sample, part, rows), part) for view in views]
+        strengths = [
+            WeightFit.strength(held_out_evidence(view, sample, part, rows), part) for view in views
+        ]
         views = [views[at] for at in sorted(np.argsort(strengths, kind="stable")[-_MOST_VIEWS:])]
     # Fitted under the data's own prior, so that any other prior shifts the result as usual.
     fit = WeightFit(part, views, (held_out_evidence(view, sample, part, rows) for view in views))
     rules = find_rules(fit, plain, sample, part)
     weights = fit.weights.round(_DIGITS).tolist()
-    terms: list[tuple[Feature, float]] = [(v.feature, w) for v, w in zip(views, weights, strict=True) if w]
+    terms: list[tuple[Feature, float]] = [
+        (v.feature, w) for v, w in zip(views, weights, strict=True) if w
+    ]
     terms += [(rule, 1.0) for rule in rules]
     used = {name for feature, _ in terms for name in feature.inputs}
     return replace(

@@ -36,7 +36,9 @@ class Conditions:
         for at, (column, members) in enumerate(zip(self.columns, self._members, strict=True)):
             self._membership[self._starts[column] : self._starts[column + 1], at] = members
 
-    def _add_pair(self, test: Condition, opposite: str, members: Mask, known: Mask, is_coarse: bool) -> None:
+    def _add_pair(
+        self, test: Condition, opposite: str, members: Mask, known: Mask, is_coarse: bool
+    ) -> None:
         self.coarse += [len(self.all)] * is_coarse
         self.all += [test, test._replace(test=opposite)]
         self.columns += [len(self._starts) - 1] * 2
@@ -44,15 +46,25 @@ class Conditions:
 
     def _add_values(self, feature: Feature, sample: Sample) -> tuple[Ints, int]:
         assert isinstance(feature, Category)
-        commonest = [feature.values[at] for at in (-feature.counts.sum(axis=1)).argsort(kind="stable")]
+        commonest = [
+            feature.values[at] for at in (-feature.counts.sum(axis=1)).argsort(kind="stable")
+        ]
         values = [*[value for value in commonest if value is not None][:_FINE], None]
-        places = sample.table.lookup(feature.name, {key_of(v): at for at, v in enumerate(values)}, len(values))
+        places = sample.table.lookup(
+            feature.name, {key_of(v): at for at, v in enumerate(values)}, len(values)
+        )
         slots = np.arange(len(values) + 1)
         for at, value in enumerate(values):
             is_mirror = at == 1 and len(values) == 3
             if (places == at).any() and not is_mirror:
                 test = Condition(feature.name, "is", value)
-                self._add_pair(test, "is not", slots == at, slots != len(values) - 1, at < _COARSE_VALUES or value is None)
+                self._add_pair(
+                    test,
+                    "is not",
+                    slots == at,
+                    slots != len(values) - 1,
+                    at < _COARSE_VALUES or value is None,
+                )
         return places, len(slots)
 
     def _add_cuts(self, feature: Feature, sample: Sample) -> tuple[Ints, int]:
@@ -61,9 +73,17 @@ class Conditions:
         slots = np.arange(len(cuts) + 2)
         has_number, step = slots <= len(cuts), max(len(cuts) // _COARSE_CUTS, 1)
         for at, cut in enumerate(cuts.tolist()):
-            self._add_pair(Condition(feature.name, "up to", cut), "over", slots <= at, has_number, at % step == step // 2)
+            self._add_pair(
+                Condition(feature.name, "up to", cut),
+                "over",
+                slots <= at,
+                has_number,
+                at % step == step // 2,
+            )
         if (places > len(cuts)).any():
-            self._add_pair(Condition(feature.name, "has number"), "has no number", has_number, slots >= 0, True)
+            self._add_pair(
+                Condition(feature.name, "has number"), "has no number", has_number, slots >= 0, True
+            )
         return places, len(slots)
 
     def meets(self, condition: int) -> Mask:
@@ -80,6 +100,9 @@ class Conditions:
     def sums(self, rows: Ints, terms: Floats) -> Floats:
         """For each line of terms, which has one for each of the rows: its sum under every condition."""
         slots = self._slots.take(rows, axis=1)
-        by_slot = [np.bincount(slots.ravel(), np.tile(line, len(slots)), self._starts[-1]) for line in terms]
+        by_slot = [
+            np.bincount(slots.ravel(), np.tile(line, len(slots)), self._starts[-1])
+            for line in terms
+        ]
         sums: Floats = np.array(by_slot, dtype=np.float32) @ self._membership
         return sums

@@ -63,7 +63,9 @@ class WeightFit:
 
     def _loss(self, values: Floats) -> tuple[float, Floats]:
         shares = normalized(self.scores(values).T).T
-        penalty = self._stiffness @ (values - self._expected) ** 2 / 2 + self._sparsity @ np.abs(values)
+        penalty = self._stiffness @ (values - self._expected) ** 2 / 2 + self._sparsity @ np.abs(
+            values
+        )
         return float(penalty - (self.truth * np.log(shares + 1e-300)).sum()), shares
 
     def improve(self, steps: int) -> None:
@@ -98,14 +100,18 @@ class WeightFit:
             among_views = scaled @ scaled.T - centres @ centres.T
             across = np.einsum("vcr,cr->vc", self.evidence, weighted) - means @ weighted.T
         among_biases = np.diag(weighted.sum(axis=1)) - weighted @ shares[1:].T
-        curvature = np.block([[among_views, across], [across.T, among_biases]]) + np.diag(self._stiffness)
+        curvature = np.block([[among_views, across], [across.T, among_biases]]) + np.diag(
+            self._stiffness
+        )
         return gradient + self._stiffness * (self._values - self._expected), curvature
 
     def _newton_target(self, shares: Floats) -> Floats:
         """The best values under the quadratic model. One that would change sign stops at 0."""
         gradient, curvature = self._derivatives(shares)
         values = self._values
-        signs = np.where(values != 0, np.sign(values), -np.sign(gradient) * (np.abs(gradient) > self._sparsity))
+        signs = np.where(
+            values != 0, np.sign(values), -np.sign(gradient) * (np.abs(gradient) > self._sparsity)
+        )
         free = (signs > 0) | (self._signed & (signs < 0)) | (self._sparsity == 0)
         pull = curvature @ values - gradient - self._sparsity * signs
         while True:

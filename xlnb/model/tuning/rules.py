@@ -40,13 +40,23 @@ def find_rules(fit: WeightFit, plain: NaiveBayes, sample: Sample, part: Sample) 
     if not features or len(sample.classes) > _MOST_CLASSES:
         return []
     if len(features) > _MOST_COLUMNS:
-        strengths = [WeightFit.strength(np.atleast_2d(f.evidence(part.table)), part) for f in features]
-        features = [features[at] for at in sorted(np.argsort(strengths, kind="stable")[-_MOST_COLUMNS:])]
+        strengths = [
+            WeightFit.strength(np.atleast_2d(f.evidence(part.table)), part) for f in features
+        ]
+        features = [
+            features[at] for at in sorted(np.argsort(strengths, kind="stable")[-_MOST_COLUMNS:])
+        ]
     conditions = Conditions(features, part)
     rules = []
     for number, found in enumerate(_Search(fit, conditions).run() if conditions.coarse else [], 1):
         tests = [conditions.all[at] for at in sorted(found.conditions)]
-        rule = Rule(f"Rule {number}", sample.settings, tests, np.empty(0), np.exp(found.log_factors).round(6).clip(1e-6))
+        rule = Rule(
+            f"Rule {number}",
+            sample.settings,
+            tests,
+            np.empty(0),
+            np.exp(found.log_factors).round(6).clip(1e-6),
+        )
         rule.counts = sample.tally(rule.holds(sample.table).astype(np.intp), 2)[1]
         rules.append(rule)
     return rules
@@ -69,7 +79,9 @@ class _Search:
                 if misses == _MISSES_PER_ROUND or len(found) == MOST_RULES:
                     break
                 if chosen := self._grown(seed):
-                    found.append(_Found(chosen, self.conditions.rows_meeting(chosen), np.zeros(self.classes)))
+                    found.append(
+                        _Found(chosen, self.conditions.rows_meeting(chosen), np.zeros(self.classes))
+                    )
                     self._correct(found[-1], steps=3)
                 else:
                     misses += 1
@@ -86,12 +98,19 @@ class _Search:
         shares = normalized(self.scores.take(rows, axis=1).T).T
         expected = shares * self.fit.row_weights[rows]
         needed = slice(1 if self.classes == 2 else 0, None)
-        return np.vstack([(self.fit.truth.take(rows, axis=1) - expected)[needed], (expected * (1 - shares))[needed]])
+        return np.vstack(
+            [
+                (self.fit.truth.take(rows, axis=1) - expected)[needed],
+                (expected * (1 - shares))[needed],
+            ]
+        )
 
     def _gain(self, sums: Floats) -> Floats:
         """About twice the log loss that a correction would save."""
         residuals, variances = np.split(sums, 2)
-        gain: Floats = (residuals**2 / (variances.clip(0) + _STIFFNESS)).mean(axis=0) * (self.classes - 1)
+        gain: Floats = (residuals**2 / (variances.clip(0) + _STIFFNESS)).mean(axis=0) * (
+            self.classes - 1
+        )
         return gain
 
     def _seeds(self) -> Iterator[list[int]]:
@@ -100,11 +119,15 @@ class _Search:
         for line in self._terms(np.arange(self.scores.shape[1])).astype(np.float32):
             both = (self.coarse * line) @ self.coarse.T
             one = both.diagonal()
-            quadrants.append([both, one[:, None] - both, one - both, line.sum() - one[:, None] - one + both])
+            quadrants.append(
+                [both, one[:, None] - both, one - both, line.sum() - one[:, None] - one + both]
+            )
         gains = self._gain(np.array(quadrants)).round(3)
         coarse, columns = self.conditions.coarse, self.conditions.columns
         uses: Counter[tuple[int, int]] = Counter()
-        for place in (-np.triu(gains.max(axis=0))).argsort(axis=None, kind="stable")[:2000].tolist():
+        for place in (
+            (-np.triu(gains.max(axis=0))).argsort(axis=None, kind="stable")[:2000].tolist()
+        ):
             i, j = divmod(place, len(coarse))
             if uses[columns[coarse[i]], columns[coarse[j]]] < 2 and uses.total() < _SEEDS_PER_ROUND:
                 uses[columns[coarse[i]], columns[coarse[j]]] += 1
@@ -133,13 +156,18 @@ class _Search:
         return chosen if gain > self.price * size + 2 * (self.classes - 1) else []
 
     def _correct(self, rule: _Found, steps: int) -> None:
-        weights, observed = self.fit.row_weights[rule.rows], self.fit.truth.take(rule.rows, axis=1).sum(axis=1)
+        weights, observed = (
+            self.fit.row_weights[rule.rows],
+            self.fit.truth.take(rule.rows, axis=1).sum(axis=1),
+        )
         scores, moved = self.scores.take(rule.rows, axis=1), np.zeros(self.classes)
         for _ in range(steps):
             shares = normalized(scores.T + moved).T
             expected = shares @ weights
             curvature = np.diag(expected + _STIFFNESS) - (shares * weights) @ shares.T
-            move = np.linalg.solve(curvature, observed - expected - _STIFFNESS * (rule.log_factors + moved))
+            move = np.linalg.solve(
+                curvature, observed - expected - _STIFFNESS * (rule.log_factors + moved)
+            )
             moved += move / max(1.0, np.abs(move).max())
         rule.log_factors = rule.log_factors + moved
         for target in (self.scores, self.fit.offset):

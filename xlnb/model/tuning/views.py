@@ -42,7 +42,9 @@ def views_of(feature: Feature, sample: Sample, plan: Plan) -> list[View]:
     numbers = sample.numbers(name)
     cuts = equal_frequency_cuts(numbers, _BINS)
     views = [View(Bins.count(sample, name, cuts, [], sample.settings.counts_blanks(name)), 0.0)]
-    knots = np.unique(numbers.pooled[(np.array(_TREND_QUANTILES) * len(numbers.pooled)).astype(np.intp)]).tolist()
+    knots = np.unique(
+        numbers.pooled[(np.array(_TREND_QUANTILES) * len(numbers.pooled)).astype(np.intp)]
+    ).tolist()
     if len(knots) > 1:
         views.append(View(Trend.over(sample, name, knots[0], knots[-1]), stiffness=1.0))
     if len(knots) > 2:
@@ -61,17 +63,26 @@ def held_out_evidence(view: View, sample: Sample, part: Sample, rows: Ints) -> F
         return evidence + feature.evidence(part.table)
     folds = sample.folds(_FOLDS)
     for fold in range(folds.max() + 1):
-        relearned = feature.learn(sample.take(np.flatnonzero(folds != fold)), list(feature.inputs), view.argument)
+        relearned = feature.learn(
+            sample.take(np.flatnonzero(folds != fold)), list(feature.inputs), view.argument
+        )
         held_out = np.flatnonzero(folds[rows] == fold)
         evidence[held_out] = relearned.evidence(part.table.take(held_out))
     return evidence
 
 
 def _leave_one_out(feature: Counted, part: Sample) -> Floats:
-    places, size, alpha = np.asarray(feature.places(part.table)), len(feature.counts), feature.settings.alpha
+    places, size, alpha = (
+        np.asarray(feature.places(part.table)),
+        len(feature.counts),
+        feature.settings.alpha,
+    )
     evidence: Floats = feature.evidence(part.table)
     rows = np.flatnonzero(places < size)
     classes, own = part.class_codes[rows], np.minimum(part.row_weights[rows], 1)
-    counts, totals = feature.counts[places[rows], classes] - own, feature.counts.sum(axis=0)[classes] - own
+    counts, totals = (
+        feature.counts[places[rows], classes] - own,
+        feature.counts.sum(axis=0)[classes] - own,
+    )
     evidence[rows, classes] = np.log((counts.clip(0) + alpha) / (totals.clip(0) + alpha * size))
     return evidence

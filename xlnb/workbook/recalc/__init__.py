@@ -49,7 +49,11 @@ def recalculate(content: bytes, keep_volatile: bool = False) -> Recalculated:
             done.errors.append(f"{formula.address} has no value, and {why}")
         else:
             done.kept.append(f"{formula.address} keeps its stored value: it {why}")
-    results = [(formula, evaluation.results[formula]) for formula in book.formulas if formula in evaluation.results]
+    results = [
+        (formula, evaluation.results[formula])
+        for formula in book.formulas
+        if formula in evaluation.results
+    ]
     for formula, rows in results:
         _note_problems(formula, rows, done)
     # All old spills go before any new one lands, since one may grow where another shrank.
@@ -63,9 +67,13 @@ def recalculate(content: bytes, keep_volatile: bool = False) -> Recalculated:
 
 def _same(stored: Stored, computed: Stored) -> bool:
     if type(stored) is float and type(computed) is float:
-        return math.isclose(stored, computed, rel_tol=1e-9, abs_tol=1e-300 if stored and computed else 1e-14)
+        return math.isclose(
+            stored, computed, rel_tol=1e-9, abs_tol=1e-300 if stored and computed else 1e-14
+        )
     # Some programs store no value for an empty text.
-    return (stored is None and computed == "") or (type(stored) is type(computed) and stored == storable(computed))
+    return (stored is None and computed == "") or (
+        type(stored) is type(computed) and stored == storable(computed)
+    )
 
 
 def _note_problems(formula: Formula, rows: list[list[Stored]], done: Recalculated) -> None:
@@ -74,8 +82,12 @@ def _note_problems(formula: Formula, rows: list[list[Stored]], done: Recalculate
     for place, value in zip(area.places(), chain.from_iterable(rows), strict=True):
         is_stale = is_stale or not _same(formula.sheet.value(place), value)
         text = value.text if isinstance(value, ErrorValue) else value
-        if isinstance(value, ErrorValue) or (isinstance(value, str) and value.startswith(FAILURE_PREFIX)):
-            done.errors.append(f"{formula.sheet.name}!{Area(*place).address} is {clip(str(text), 300)}")
+        if isinstance(value, ErrorValue) or (
+            isinstance(value, str) and value.startswith(FAILURE_PREFIX)
+        ):
+            done.errors.append(
+                f"{formula.sheet.name}!{Area(*place).address} is {clip(str(text), 300)}"
+            )
     if is_stale:
         done.stale.append(f"{formula.address} does not hold its current value")
 
@@ -104,5 +116,11 @@ def _has_dynamic_array_metadata(package: Package) -> bool:
     for part in package.related(workbook, "/sheetMetadata").values():
         return b"XLDAPR" in package.read(part)
     content_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheetMetadata+xml"
-    package.add("xl/metadata.xml", _DYNAMIC_ARRAY_METADATA, content_type, workbook, f"{OFFICE}/sheetMetadata")
+    package.add(
+        "xl/metadata.xml",
+        _DYNAMIC_ARRAY_METADATA,
+        content_type,
+        workbook,
+        f"{OFFICE}/sheetMetadata",
+    )
     return True

@@ -23,9 +23,17 @@ def read_tables(package: Package) -> dict[str, ExcelTable]:
     tables = {}
     for sheet, part in package.worksheets().items():
         for table in map(package.xml, package.related(part, "/table").values()):
-            columns = [unescaped(column.get("name", "")).casefold() for column in table.iter(f"{MAIN}tableColumn")]
-            rows = (int(table.get("headerRowCount") != "0"), int(table.get("totalsRowCount") == "1"))
-            tables[table.get("displayName", "").casefold()] = ExcelTable(sheet, Area.parse(table.get("ref", "")), columns, *rows)
+            columns = [
+                unescaped(column.get("name", "")).casefold()
+                for column in table.iter(f"{MAIN}tableColumn")
+            ]
+            rows = (
+                int(table.get("headerRowCount") != "0"),
+                int(table.get("totalsRowCount") == "1"),
+            )
+            tables[table.get("displayName", "").casefold()] = ExcelTable(
+                sheet, Area.parse(table.get("ref", "")), columns, *rows
+            )
     return tables
 
 
@@ -41,13 +49,25 @@ class Book:
 
         # Only sheets with formulas: the engine reads the rest itself, much faster.
         contents = ((name, package.read(part)) for name, part in self.parts.items())
-        self.sheets = {name: Sheet(name, parse_xml(xml), shared_strings) for name, xml in contents if _FORMULA_TAG.search(xml)}
-        self.formulas: list[Formula] = [formula for sheet in self.sheets.values() for formula in sheet.formulas]
+        self.sheets = {
+            name: Sheet(name, parse_xml(xml), shared_strings)
+            for name, xml in contents
+            if _FORMULA_TAG.search(xml)
+        }
+        self.formulas: list[Formula] = [
+            formula for sheet in self.sheets.values() for formula in sheet.formulas
+        ]
         self.tables = read_tables(package)
         root = package.xml(package.workbook_part)
-        scopes = {str(at): sheet.get("name", "").casefold() for at, sheet in enumerate(root.iter(f"{MAIN}sheet"))}
+        scopes = {
+            str(at): sheet.get("name", "").casefold()
+            for at, sheet in enumerate(root.iter(f"{MAIN}sheet"))
+        }
         # By scope, which is a sheet or "" for the workbook, and name.
         self.names = {
-            (scopes.get(name.get("localSheetId", ""), ""), name.get("name", "").casefold()): name.text or ""
+            (
+                scopes.get(name.get("localSheetId", ""), ""),
+                name.get("name", "").casefold(),
+            ): name.text or ""
             for name in root.iter(f"{MAIN}definedName")
         }

@@ -47,9 +47,14 @@ def evaluate(book: Book, keep_volatile: bool = False) -> Evaluation:
     engine = _Engine(book, keep_volatile)
     for _ in range(_MOST_PASSES):
         if engine.run_pass():
-            results = {formula: [list(map(_stored, row)) for row in rows] for formula, rows in engine.results.items()}
+            results = {
+                formula: [list(map(_stored, row)) for row in rows]
+                for formula, rows in engine.results.items()
+            }
             return Evaluation(results, engine.kept)
-    raise FileError("The workbook's spills keep changing each other. Check it for a circular reference.")
+    raise FileError(
+        "The workbook's spills keep changing each other. Check it for a circular reference."
+    )
 
 
 def _stored(value: Any) -> Stored:
@@ -61,7 +66,12 @@ def _stored(value: Any) -> Stored:
 def _call(function: WorksheetFunction, *arguments: Any) -> Any:
     def plain(argument: Any) -> Any:
         rows = argument if isinstance(argument, list) else [[argument]]
-        return [row if dict not in map(type, row) else [_ERRORS.get(c["kind"], "#VALUE!") if isinstance(c, dict) else c for c in row] for row in rows]
+        return [
+            row
+            if dict not in map(type, row)
+            else [_ERRORS.get(c["kind"], "#VALUE!") if isinstance(c, dict) else c for c in row]
+            for row in rows
+        ]
 
     return function.call(*(None if argument == "" else plain(argument) for argument in arguments))
 
@@ -70,7 +80,9 @@ class _Engine:
     def __init__(self, book: Book, keep_volatile: bool) -> None:
         self.book = book
         self.keep_volatile = keep_volatile
-        self.kept: dict[Formula, str] = {f: "is a data table" for f in book.formulas if f.style == "table"}
+        self.kept: dict[Formula, str] = {
+            f: "is a data table" for f in book.formulas if f.style == "table"
+        }
         self.results: dict[Formula, list[list[Any]]] = {}
         self._laid_down: dict[Formula, list[list[Any]]] = {}
         self._areas: dict[tuple[str, Place], Area] = {}
@@ -83,14 +95,24 @@ class _Engine:
         workbook = self._load(translations)
         for formula in translations:
             self._inspect(formula, workbook)
-        large = {formula: rows for formula, rows in self.results.items() if _size(rows) > _LARGEST_SPILL}
-        read = {anchor for translation in translations.values() for anchor in translation.spills_read}
+        large = {
+            formula: rows for formula, rows in self.results.items() if _size(rows) > _LARGEST_SPILL
+        }
+        read = {
+            anchor for translation in translations.values() for anchor in translation.spills_read
+        }
         areas = {}
         for formula in self.book.formulas:
             anchor, rows = (formula.sheet.name.casefold(), formula.place), self.results.get(formula)
             if anchor in read and (rows is None or not 1 < _size(rows) <= _LARGEST_SPILL):
-                areas[anchor] = Area(*formula.place, len(rows), len(rows[0])) if rows else formula.area
-        is_final = areas == self._areas and large == self._laid_down and len(self.results) == len(translations)
+                areas[anchor] = (
+                    Area(*formula.place, len(rows), len(rows[0])) if rows else formula.area
+                )
+        is_final = (
+            areas == self._areas
+            and large == self._laid_down
+            and len(self.results) == len(translations)
+        )
         self._areas, self._laid_down = areas, large
         return is_final
 
@@ -110,14 +132,22 @@ class _Engine:
                 continue
             translations[formula] = translation
             # Libraries write every formula as plain, so the marks of a modern one count too.
-            if formula.style != "plain" or translation.calls_xlnb or translation.spills_read or not has_value:
+            if (
+                formula.style != "plain"
+                or translation.calls_xlnb
+                or translation.spills_read
+                or not has_value
+            ):
                 self._may_spill.add(formula)
         return translations
 
     def _load(self, translations: dict[Formula, Translation]) -> Any:
         numbers = {formula: at for at, formula in enumerate(self.book.formulas)}
         root = self.book.package.xml(self.book.package.workbook_part)
-        for unused in (*root.findall(f"{MAIN}definedNames"), *root.findall(f"{MAIN}externalReferences")):
+        for unused in (
+            *root.findall(f"{MAIN}definedNames"),
+            *root.findall(f"{MAIN}externalReferences"),
+        ):
             root.remove(unused)
         parts = {self.book.package.workbook_part: xml_bytes(root)}
         for name, original in self.book.sheets.items():
@@ -131,22 +161,38 @@ class _Engine:
                 # A stored spill would block the new one.
                 for place in sheet.within(formula.area):
                     sheet.store(place, None)
-                sheet.set_formula(formula.place, f"XLNB_RESULT({numbers[formula]},{translations[formula].text})")
+                sheet.set_formula(
+                    formula.place, f"XLNB_RESULT({numbers[formula]},{translations[formula].text})"
+                )
             for formula, rows in self._laid_down.items():
                 if formula.sheet is original:
                     cells = (cell for row in rows for cell in row)
-                    for place, cell in zip(Area(*formula.place, len(rows), len(rows[0])).places(), cells, strict=True):
+                    for place, cell in zip(
+                        Area(*formula.place, len(rows), len(rows[0])).places(), cells, strict=True
+                    ):
                         sheet.store(place, _stored(cell))
             parts[self.book.parts[name]] = xml_bytes(sheet.finished())
         try:
-            workbook = formualizer.Workbook.from_bytes(self.book.package.to_bytes(parts, compress=False))
+            workbook = formualizer.Workbook.from_bytes(
+                self.book.package.to_bytes(parts, compress=False)
+            )
             workbook.set_temporal_egress("serial")
             workbook.register_function("XLNB_RESULT", self._record, min_args=2, max_args=2)
             for name, function in FUNCTIONS.items():
                 required = sum(not argument.optional for argument in function.arguments)
-                workbook.register_function(name, partial(_call, function), min_args=required, max_args=len(function.arguments))
+                workbook.register_function(
+                    name,
+                    partial(_call, function),
+                    min_args=required,
+                    max_args=len(function.arguments),
+                )
             workbook.evaluate_all()
-        except (formualizer.ExcelEvaluationError, formualizer.FormualizerHostError, OSError, RuntimeError) as error:
+        except (
+            formualizer.ExcelEvaluationError,
+            formualizer.FormualizerHostError,
+            OSError,
+            RuntimeError,
+        ) as error:
             raise FileError(f"The calculation engine cannot read it: {error}") from None
         return workbook
 
@@ -156,14 +202,20 @@ class _Engine:
         rows = value if isinstance(value, list) else [[value]]
         if formula.style == "array":
             rows = _fitted(rows, formula.area)
-        self.results[formula] = rows = [[0.0 if cell is None else cell for cell in row] for row in rows]
-        return rows if formula in self._may_spill and 1 < _size(rows) <= _LARGEST_SPILL else rows[0][0]
+        self.results[formula] = rows = [
+            [0.0 if cell is None else cell for cell in row] for row in rows
+        ]
+        return (
+            rows if formula in self._may_spill and 1 < _size(rows) <= _LARGEST_SPILL else rows[0][0]
+        )
 
     def _inspect(self, formula: Formula, workbook: Any) -> None:
         rows = self.results.get(formula)
         if rows is None:
             self.kept[formula] = "is part of a circular reference"
-        elif any(isinstance(cell, dict) and cell["kind"] not in _ERRORS for row in rows for cell in row):
+        elif any(
+            isinstance(cell, dict) and cell["kind"] not in _ERRORS for row in rows for cell in row
+        ):
             self.kept[formula] = "uses something that the engine lacks"
         elif _size(rows) > 1 and formula not in self._may_spill:
             self.kept[formula] = "relies on implicit intersection"
@@ -177,13 +229,25 @@ class _Engine:
         if _size(rows) <= _LARGEST_SPILL:
             shown = workbook.get_value(sheet.name, area.top + 1, area.left + 1)
             return isinstance(shown, dict) and shown["kind"] == "Spill"
-        spilled = {place for other in sheet.formulas if other in self.results for place in sheet.within(other.area)}
-        others = [Area(*f.place, len(r), len(r[0])) for f, r in self.results.items() if f.sheet is sheet and f is not formula]
+        spilled = {
+            place
+            for other in sheet.formulas
+            if other in self.results
+            for place in sheet.within(other.area)
+        }
+        others = [
+            Area(*f.place, len(r), len(r[0]))
+            for f, r in self.results.items()
+            if f.sheet is sheet and f is not formula
+        ]
         return (
             area.corners[2] >= limits.SHEET_ROWS
             or area.corners[3] >= limits.SHEET_COLUMNS
             or any(area.overlaps(other) for other in others)
-            or any(place not in spilled and sheet.value(place) is not None for place in sheet.within(area))
+            or any(
+                place not in spilled and sheet.value(place) is not None
+                for place in sheet.within(area)
+            )
         )
 
 
@@ -193,6 +257,15 @@ def _size(rows: list[list[Any]]) -> int:
 
 def _fitted(rows: list[list[Any]], area: Area) -> list[list[Any]]:
     """A result in a fixed array area: a lone row or column repeats, and cells beyond are #N/A."""
-    limits.require_at_most(limits.WORKBOOK_CELLS // 10, area.height * area.width, "cells in one array formula", "")
-    wide = [(row * area.width if len(row) == 1 else row + [_NOT_AVAILABLE] * area.width)[: area.width] for row in rows]
-    return (wide * area.height if len(wide) == 1 else wide + [[_NOT_AVAILABLE] * area.width] * area.height)[: area.height]
+    limits.require_at_most(
+        limits.WORKBOOK_CELLS // 10, area.height * area.width, "cells in one array formula", ""
+    )
+    wide = [
+        (row * area.width if len(row) == 1 else row + [_NOT_AVAILABLE] * area.width)[: area.width]
+        for row in rows
+    ]
+    return (
+        wide * area.height
+        if len(wide) == 1
+        else wide + [[_NOT_AVAILABLE] * area.width] * area.height
+    )[: area.height]

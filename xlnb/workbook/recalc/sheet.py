@@ -26,7 +26,11 @@ _ESCAPED = re.compile(r"_x([0-9A-Fa-f]{4})_")
 
 
 def storable(value: Stored) -> Stored:
-    return ErrorValue("#VALUE!") if isinstance(value, ErrorValue) and value.text not in _STORABLE_ERRORS else value
+    return (
+        ErrorValue("#VALUE!")
+        if isinstance(value, ErrorValue) and value.text not in _STORABLE_ERRORS
+        else value
+    )
 
 
 def unescaped(text: str) -> str:
@@ -34,7 +38,12 @@ def unescaped(text: str) -> str:
 
 
 def rich_text(element: Element) -> str:
-    return unescaped("".join(t.text or "" for t in (*element.iterfind(f"{MAIN}t"), *element.iterfind(f"{MAIN}r/{MAIN}t"))))
+    return unescaped(
+        "".join(
+            t.text or ""
+            for t in (*element.iterfind(f"{MAIN}t"), *element.iterfind(f"{MAIN}r/{MAIN}t"))
+        )
+    )
 
 
 @dataclass(eq=False)
@@ -119,7 +128,15 @@ class Sheet:
         if kind == "e":
             return ErrorValue(text)
         try:
-            return self._shared_strings()[int(text)] if kind == "s" else text == "1" if kind == "b" else text if kind == "d" else float(text)
+            return (
+                self._shared_strings()[int(text)]
+                if kind == "s"
+                else text == "1"
+                if kind == "b"
+                else text
+                if kind == "d"
+                else float(text)
+            )
         except (ValueError, IndexError):
             raise FileError(f"The cell {self.name}!{cell.get('r')} is damaged.") from None
 
@@ -141,7 +158,11 @@ class Sheet:
         elif isinstance(value, str):
             kind, text = "str", _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", value)
         else:
-            kind, text = ("b", str(int(value))) if isinstance(value, bool) else ("", repr(value).removesuffix(".0"))
+            kind, text = (
+                ("b", str(int(value)))
+                if isinstance(value, bool)
+                else ("", repr(value).removesuffix(".0"))
+            )
         if kind:
             cell.set("t", kind)
         element = cell.makeelement(f"{MAIN}v")
@@ -164,7 +185,9 @@ class Sheet:
             row = place[0]
             if row not in self._rows:
                 self._rows[row] = etree.SubElement(self._data, f"{MAIN}row", r=str(row + 1))
-            cell = self.cells[place] = etree.SubElement(self._rows[row], f"{MAIN}c", r=Area(*place).address)
+            cell = self.cells[place] = etree.SubElement(
+                self._rows[row], f"{MAIN}c", r=Area(*place).address
+            )
             if style := self._inherited_style(place):
                 cell.set("s", style)
             self._grown.add(row)

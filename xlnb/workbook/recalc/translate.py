@@ -41,7 +41,10 @@ def _engine_has(function: str) -> bool:
 def _tokens(text: str) -> list[tuple[str, str]]:
     try:
         formualizer.parse(f"={text}")
-        return [(f"{token.token_type} {token.subtype}", token.value) for token in formualizer.tokenize(f"={text}")]
+        return [
+            (f"{token.token_type} {token.subtype}", token.value)
+            for token in formualizer.tokenize(f"={text}")
+        ]
     except (formualizer.ParserError, formualizer.TokenizerError):
         raise UnsupportedError("cannot be parsed") from None
 
@@ -49,7 +52,9 @@ def _tokens(text: str) -> list[tuple[str, str]]:
 class Translation:
     """`areas` holds the spills that `A1#` cannot reach in the engine, so they are spelled out."""
 
-    def __init__(self, book: Book, formula: Formula, areas: Mapping[tuple[str, Place], Area]) -> None:
+    def __init__(
+        self, book: Book, formula: Formula, areas: Mapping[tuple[str, Place], Area]
+    ) -> None:
         self._book = book
         self._formula = formula
         self._areas = areas
@@ -63,7 +68,12 @@ class Translation:
         calls: list[tuple[str, int]] = []
         previous = ""
         for kind, value in _tokens(text):
-            if kind in ("Sep Arg", "Func Close") and previous in ("Sep Arg", "Func Open") and calls and calls[-1][0] in FUNCTIONS:
+            if (
+                kind in ("Sep Arg", "Func Close")
+                and previous in ("Sep Arg", "Func Open")
+                and calls
+                and calls[-1][0] in FUNCTIONS
+            ):
                 parts.append('""')  # the engine would pass an omitted argument as 0
             if kind == "Func Open":
                 calls.append((self._function(value[:-1]), len(parts)))
@@ -73,7 +83,11 @@ class Translation:
                 parts.append(value)
             elif kind.endswith(" Close") and calls:
                 name, start = calls.pop()
-                parts[start:] = [self._spill("".join(parts[start + 1 :]))] if name == "ANCHORARRAY" else [*parts[start:], value]
+                parts[start:] = (
+                    [self._spill("".join(parts[start + 1 :]))]
+                    if name == "ANCHORARRAY"
+                    else [*parts[start:], value]
+                )
             elif kind == "Operand Range":
                 parts.append(self._reference(value, depth))
             elif value == "#" and parts:
@@ -127,14 +141,28 @@ class Translation:
 
 def _table_area(table: ExcelTable, selector: str, row: int) -> str:
     """A structured reference such as T[[#Headers],[a]:[c]] as plain cells."""
-    items = [re.sub(r"'(.)", r"\1", item).casefold() for item in re.findall(r"\[@?((?:'.|[^'\[\]])+)\]", selector)]
+    items = [
+        re.sub(r"'(.)", r"\1", item).casefold()
+        for item in re.findall(r"\[@?((?:'.|[^'\[\]])+)\]", selector)
+    ]
     top, left, bottom, right = table.area.corners
     first, last = top + table.header_rows, bottom - table.totals_rows
-    bands = {"#all": (top, bottom), "#data": (first, last), "#headers": (top, first - 1), "#totals": (last + 1, bottom), "#this row": (row, row)}
-    spans = [bands[item] for item in items if item in bands] or [(row, row) if "[@" in selector else (first, last)]
+    bands = {
+        "#all": (top, bottom),
+        "#data": (first, last),
+        "#headers": (top, first - 1),
+        "#totals": (last + 1, bottom),
+        "#this row": (row, row),
+    }
+    spans = [bands[item] for item in items if item in bands] or [
+        (row, row) if "[@" in selector else (first, last)
+    ]
     names = [item for item in items if item not in bands and item != "@"]
     start, end = min(span[0] for span in spans), max(span[1] for span in spans)
     if not top <= start <= end <= bottom or not set(names) <= set(table.columns):
         return "#REF!"
     columns = [left + table.columns.index(name) for name in names] or [left, right]
-    return on_sheet(table.sheet, Area(start, min(columns), end - start + 1, max(columns) - min(columns) + 1).absolute)
+    return on_sheet(
+        table.sheet,
+        Area(start, min(columns), end - start + 1, max(columns) - min(columns) + 1).absolute,
+    )

@@ -53,12 +53,19 @@ class Block(ABC, Generic[F]):
 
     def header(self, *groups: str) -> None:
         size = self.context.class_count
-        self.page.line([self.title, *groups], ["header left wrap", "header center"], [1, *[size] * len(groups)])
-        self.page.line([None, *self.context.class_names() * len(groups)], ["subheader", "subheader right"])
+        self.page.line(
+            [self.title, *groups], ["header left wrap", "header center"], [1, *[size] * len(groups)]
+        )
+        self.page.line(
+            [None, *self.context.class_names() * len(groups)], ["subheader", "subheader right"]
+        )
 
     def by_class(self, label: str, entry: Callable[[int], Any], style: str = "") -> Area:
         """A labelled row with a cell for each class; text from `entry` is a formula."""
-        cells = [Formula(cell) if isinstance(cell, str) else cell for cell in map(entry, range(self.context.class_count))]
+        cells = [
+            Formula(cell) if isinstance(cell, str) else cell
+            for cell in map(entry, range(self.context.class_count))
+        ]
         self.page.line([label, *cells], ["cell left", f"cell right {style}"])
         return Area(self.page.row - 1, self.page.left + 1, 1, len(cells))
 

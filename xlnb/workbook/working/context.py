@@ -22,7 +22,9 @@ def safe_log(number: str) -> str:
 
 def next_new_value(cells: str, listed: Sequence[str], usable: str = "1") -> str:
     """A value of the cells that is not yet listed; empty text if there is none."""
-    is_new = "*".join([usable, f'({key(cells)}<>"")', *(f"({key(cells)}<>{key(known)})" for known in listed)])
+    is_new = "*".join(
+        [usable, f'({key(cells)}<>"")', *(f"({key(cells)}<>{key(known)})" for known in listed)]
+    )
     # Rows are numbered from the bottom, so that MAX finds the first.
     from_end = f"SUMPRODUCT(MAX({is_new}*(ROWS({cells})+ROW(INDEX({cells},1))-ROW({cells}))))"
     return f'IFERROR(INDEX({cells},ROWS({cells})+1-{from_end}),"")'

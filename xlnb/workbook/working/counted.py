@@ -26,19 +26,44 @@ class CountedBlock(Block[F]):
     smoothed: Area
     shares: Area
 
-    def lay_counts(self, labels: Sequence[Any], count: Callable[[int, int], Any], always: int = 0, fixed_shares: Any = None) -> None:
+    def lay_counts(
+        self,
+        labels: Sequence[Any],
+        count: Callable[[int, int], Any],
+        always: int = 0,
+        fixed_shares: Any = None,
+    ) -> None:
         """A row with no counts takes no part in smoothing, unless it is among the first `always`."""
         page, size = self.page, self.context.class_count
         self.header("Count", "Count + alpha", "Probability")
         self.values = Area(page.row, page.left, len(labels))
-        self.counts, self.smoothed, self.shares = (Area(page.row, page.left + 1 + n * size, len(labels), size) for n in range(3))
+        self.counts, self.smoothed, self.shares = (
+            Area(page.row, page.left + 1 + n * size, len(labels), size) for n in range(3)
+        )
         for row, label in enumerate(labels):
             in_use = "TRUE" if row < always else f"SUM({self.counts.row(row).absolute})>0"
-            counts = [Formula(cell) if isinstance(cell := count(row, at), str) else cell for at in range(size)]
-            smoothed = [Formula(_when(in_use, f"{self.counts.cell(row, at)}+{self.context.alpha}")) for at in range(size)]
-            shares = [Formula(_when(in_use, self._share(row, at))) for at in range(size)] if fixed_shares is None else fixed_shares[row].tolist()
-            page.line([label, *counts, *smoothed, *shares], ["cell left wrap", *["cell right"] * 2 * size, "cell right four"])
-        totals = [Formula(f"SUM({area.column(at).absolute})") for area in (self.counts, self.smoothed, self.shares) for at in range(size)]
+            counts = [
+                Formula(cell) if isinstance(cell := count(row, at), str) else cell
+                for at in range(size)
+            ]
+            smoothed = [
+                Formula(_when(in_use, f"{self.counts.cell(row, at)}+{self.context.alpha}"))
+                for at in range(size)
+            ]
+            shares = (
+                [Formula(_when(in_use, self._share(row, at))) for at in range(size)]
+                if fixed_shares is None
+                else fixed_shares[row].tolist()
+            )
+            page.line(
+                [label, *counts, *smoothed, *shares],
+                ["cell left wrap", *["cell right"] * 2 * size, "cell right four"],
+            )
+        totals = [
+            Formula(f"SUM({area.column(at).absolute})")
+            for area in (self.counts, self.smoothed, self.shares)
+            for at in range(size)
+        ]
         page.line(["Total", *totals], ["bold left", *["bold right"] * 2 * size, "bold right four"])
 
     def _share(self, row: int, at: int) -> str:
@@ -50,7 +75,10 @@ class CountedBlock(Block[F]):
 
     def place_of(self, matches: str) -> str:
         """The row, among those in use, for which the array `matches` is true."""
-        values, shares = self.outside(self.values.absolute), self.outside(self.shares.column(0).absolute)
+        values, shares = (
+            self.outside(self.values.absolute),
+            self.outside(self.shares.column(0).absolute),
+        )
         place = f"SUMPRODUCT(({matches})*ISNUMBER({shares})*(ROW({values})-{self.values.top}))"
         return f'IF({place}=0,"",{place})'
 
@@ -64,7 +92,12 @@ class CategoryBlock(CountedBlock[Category]):
         feature, context, data = self.feature, self.context, self.data
         if data is None:
             is_fixed = feature.kind == "probability" or feature.settings.preset == "e1071"
-            self.lay_counts(feature.groups, lambda row, at: float(feature.counts[row, at]), len(feature.values), feature.shares if is_fixed else None)
+            self.lay_counts(
+                feature.groups,
+                lambda row, at: float(feature.counts[row, at]),
+                len(feature.values),
+                feature.shares if is_fixed else None,
+            )
         else:
             self._lay_live(data)
             self.uncounted = f'SUMPRODUCT({context.labelled}*({key(data)}<>""))-SUM({self.counts._replace(height=self._named).absolute})'
@@ -77,7 +110,13 @@ class CategoryBlock(CountedBlock[Category]):
         cells = Area(self.page.row + 2, self.page.left, self._named)
         labels: list[Any] = [*known]
         for row in range(len(known), self._named):
-            labels.append(Formula(next_new_value(data, [cells.cell(above) for above in range(row)], self.context.labelled)))
+            labels.append(
+                Formula(
+                    next_new_value(
+                        data, [cells.cell(above) for above in range(row)], self.context.labelled
+                    )
+                )
+            )
 
         def count(row: int, at: int) -> str:
             if row == self._named:
@@ -85,13 +124,25 @@ class CategoryBlock(CountedBlock[Category]):
             counted = self.context.count(at, f"({key(data)}={key(cells.cell(row))})")
             return counted if row < len(known) else f'IF({cells.cell(row)}="","",{counted})'
 
-        self.lay_counts(labels + [BLANK_TEXT] * self.feature.settings.counts_blanks(self.feature.name), count)
+        self.lay_counts(
+            labels + [BLANK_TEXT] * self.feature.settings.counts_blanks(self.feature.name), count
+        )
 
     def reading(self, query: Mapping[str, str]) -> str:
         typed = query_key(query[self.feature.name])
         if self.feature.settings.counts_blanks(self.feature.name) or None in self.feature.values:
-            marks = ["", *(sorted(MISSING_MARKS) if "na" in self.feature.index and all(not isinstance(v, str) for v in self.feature.values) else [])]
-            is_blank = f'ISNUMBER(FIND("|"&LOWER({typed})&"|",{literal("|".join(["", *marks, ""]))}))'
+            marks = [
+                "",
+                *(
+                    sorted(MISSING_MARKS)
+                    if "na" in self.feature.index
+                    and all(not isinstance(v, str) for v in self.feature.values)
+                    else []
+                ),
+            ]
+            is_blank = (
+                f'ISNUMBER(FIND("|"&LOWER({typed})&"|",{literal("|".join(["", *marks, ""]))}))'
+            )
             typed = f'IF({is_blank},"{BLANK_TEXT}",{typed})'
         return self.place_of(f"{key(self.outside(self.values.absolute))}={typed}")
 
@@ -103,10 +154,17 @@ class BinsBlock(CountedBlock[Bins]):
         self.bins = len(cuts) + 1
         self.cuts = Area(self.page.row, self.page.left + 1, len(cuts))
         for at, cut in enumerate(cuts):
-            self.page.entry(f"{feature.name}: cut {at + 1}", cut, "cell" if data is None else "input")
+            self.page.entry(
+                f"{feature.name}: cut {at + 1}", cut, "cell" if data is None else "input"
+            )
         if data is None:
             fixed = feature.shares if feature.settings.preset == "e1071" else None
-            self.lay_counts(feature.groups, lambda row, at: float(feature.counts[row, at]), len(feature.counts), fixed)
+            self.lay_counts(
+                feature.groups,
+                lambda row, at: float(feature.counts[row, at]),
+                len(feature.counts),
+                fixed,
+            )
             return
 
         def count(row: int, at: int) -> str:
@@ -133,5 +191,9 @@ class BinsBlock(CountedBlock[Bins]):
         blank = '""'
         if self.values.height > self.bins:
             blank = f'IF(ISNUMBER({self.outside(self.shares.cell(self.bins))}),{self.bins + 1},"")'
-        place = f"1+SUMPRODUCT(--({self.outside(self.cuts.absolute)}<{number}))" if self.bins > 1 else "1"
+        place = (
+            f"1+SUMPRODUCT(--({self.outside(self.cuts.absolute)}<{number}))"
+            if self.bins > 1
+            else "1"
+        )
         return f'IF({number}="",{blank},{place})'

@@ -20,17 +20,27 @@ class NormalBlock(Block[Normal]):
         self.header("Trend" if isinstance(feature, Trend) else "Bell curve")
         if self.data is None:
             of_what = " of ln" if isinstance(feature, Lognormal) else ""
-            self.means, self.sds = (self.constants(name + of_what, numbers) for name, numbers in zip(("Mean", "SD"), feature.curves, strict=True))
+            self.means, self.sds = (
+                self.constants(name + of_what, numbers)
+                for name, numbers in zip(("Mean", "SD"), feature.curves, strict=True)
+            )
         else:
             self._lay_live(self.data)
         if isinstance(feature, Trend):
-            self.ends = [self.page.entry(name, end, "cell") for name, end in (("From", feature.low), ("To", feature.high))]
+            self.ends = [
+                self.page.entry(name, end, "cell")
+                for name, end in (("From", feature.low), ("To", feature.high))
+            ]
 
     def _lay_live(self, data: str) -> None:
         context, known = self.context, f"ISNUMBER({data})"
         less = "-1" if self.feature.settings.sd == "sample" else ""
         counts = self.by_class("Count", lambda at: context.count(at, known))
-        self.means = self.by_class("Mean", lambda at: f"SUMPRODUCT({context.in_class(at)},{data})/{counts.cell(0, at)}", "four")
+        self.means = self.by_class(
+            "Mean",
+            lambda at: f"SUMPRODUCT({context.in_class(at)},{data})/{counts.cell(0, at)}",
+            "four",
+        )
 
         def sd(at: int) -> str:
             squares = context.count(at, known, f"({data}-{self.means.cell(0, at)})^2")
@@ -39,7 +49,11 @@ class NormalBlock(Block[Normal]):
         own = self.by_class(f"SD ({self.feature.settings.sd})", sd, "four")
         lenders = f"({own.absolute}>0)*({counts.absolute}{less})"
         pooled = f"SQRT(SUMPRODUCT({lenders}*{own.absolute}^2)/SUMPRODUCT({lenders}))"
-        self.sds = self.by_class("SD used (pooled if 0)", lambda at: f"IF({own.cell(0, at)}>0,{own.cell(0, at)},{pooled})", "four")
+        self.sds = self.by_class(
+            "SD used (pooled if 0)",
+            lambda at: f"IF({own.cell(0, at)}>0,{own.cell(0, at)},{pooled})",
+            "four",
+        )
 
     def reading(self, query: Mapping[str, str]) -> str:
         number = number_in(query[self.feature.name])
@@ -51,7 +65,11 @@ class NormalBlock(Block[Normal]):
     @property
     def caption(self) -> str:
         feature = self.feature
-        return f"{feature.name}, {feature.low:.6g} to {feature.high:.6g}" if isinstance(feature, Trend) else feature.name
+        return (
+            f"{feature.name}, {feature.low:.6g} to {feature.high:.6g}"
+            if isinstance(feature, Trend)
+            else feature.name
+        )
 
     def _curve(self, at: int) -> tuple[str, str]:
         return self.outside(self.means.cell(0, at)), self.outside(self.sds.cell(0, at))

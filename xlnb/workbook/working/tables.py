@@ -36,7 +36,11 @@ def require_formulas(model: NaiveBayes) -> None:
 
 
 def _has_formulas(feature: Feature) -> bool:
-    follows_peer = (feature.kind, feature.settings.preset) in (("normal", "e1071"), ("lognormal", "e1071"), ("text", "sklearn"))
+    follows_peer = (feature.kind, feature.settings.preset) in (
+        ("normal", "e1071"),
+        ("lognormal", "e1071"),
+        ("text", "sklearn"),
+    )
     return feature.kind in _BLOCKS and feature.recipe != "text(complement)" and not follows_peer
 
 
@@ -62,38 +66,67 @@ class Tables:
         require_formulas(model)
         self.page, self.model = page, model
         label = data[model.label] if data else None
-        self.alpha = page.entry("alpha, added to each count", model.settings.alpha, "cell" if model.tuning else "input")
+        self.alpha = page.entry(
+            "alpha, added to each count", model.settings.alpha, "cell" if model.tuning else "input"
+        )
         page.offer(self.alpha, [0, 0.5, 1, 2, 10, 100])
         page.skip()
         self.classes = Area(page.row, page.left + 1, 1, spare_classes or len(model.classes))
-        self.context = Context(page, self.classes, self.alpha, label, data or {}, titles or {}, spare_values)
+        self.context = Context(
+            page, self.classes, self.alpha, label, data or {}, titles or {}, spare_values
+        )
         self._lay_prior(label, is_live=bool(spare_classes))
         self.blocks = [_BLOCKS[feature.kind](feature, self.context) for feature, _ in model.terms]
         self.weights = [weight for _, weight in model.terms]
         if label:
             missed = [f"SUMPRODUCT(--{self.context.labelled})-SUM({self.class_counts.absolute})"]
             missed += [block.uncounted for block in self.blocks if block.uncounted]
-            self.uncounted = page.entry("Cells these tables miss", Formula("+".join(f"({each})" for each in missed)), "cell")
+            self.uncounted = page.entry(
+                "Cells these tables miss", Formula("+".join(f"({each})" for each in missed)), "cell"
+            )
         else:
-            self.uncounted = "0"
+            self.uncounted = ""
 
     def _lay_prior(self, label: str | None, is_live: bool) -> None:
         page, model, size = self.page, self.model, self.classes.width
         names: list[Any] = [*model.classes]
         if label and is_live:
-            names = [Formula(next_new_value(label, [self.classes.cell(0, before) for before in range(at)])) for at in range(size)]
-        page.line([self.context.titles.get(model.label, model.label), *names], ["header left wrap", "header right wrap"])
-        self.class_counts, self.prior = self.classes._replace(top=page.row), self.classes._replace(top=page.row + 1)
-        counts = [Formula(self.context.count(at)) for at in range(size)] if label else model.class_counts.tolist()
+            names = [
+                Formula(
+                    next_new_value(label, [self.classes.cell(0, before) for before in range(at)])
+                )
+                for at in range(size)
+            ]
+        page.line(
+            [self.context.titles.get(model.label, model.label), *names],
+            ["header left wrap", "header right wrap"],
+        )
+        self.class_counts, self.prior = (
+            self.classes._replace(top=page.row),
+            self.classes._replace(top=page.row + 1),
+        )
+        counts = (
+            [Formula(self.context.count(at)) for at in range(size)]
+            if label
+            else model.class_counts.tolist()
+        )
         page.line(["Rows", *counts], ["cell left", "cell right"])
         added = f"+{self.alpha}" if model.settings.smooth_prior == "yes" else ""
         total = f"SUM({self.class_counts.absolute}){added and f'{added}*{size}'}"
-        counted = [Formula(f"({self.class_counts.cell(0, at)}{added})/({total})") for at in range(size)]
-        page.line(["Prior", *(counted if model.prior_is_counted else model.prior.tolist())], ["cell left", "cell right four"])
+        counted = [
+            Formula(f"({self.class_counts.cell(0, at)}{added})/({total})") for at in range(size)
+        ]
+        page.line(
+            ["Prior", *(counted if model.prior_is_counted else model.prior.tolist())],
+            ["cell left", "cell right four"],
+        )
         self.log_bias = None
         if model.tuning:
             self.log_bias = self.classes._replace(top=page.row)
-            page.line(["Adjustment (log)", *model.tuning.log_bias.tolist()], ["cell left", "cell right four"])
+            page.line(
+                ["Adjustment (log)", *model.tuning.log_bias.tolist()],
+                ["cell left", "cell right four"],
+            )
 
     def block(self, name: str) -> Any:
         return next(block for block in self.blocks if block.feature.name == name)

@@ -33,7 +33,9 @@ class TextBlock(CountedBlock[Text]):
             if data is None:
                 return float(feature.counts[row, at])
             times = _occurrences(texts, cells.cell(row))
-            return self.context.count(at, f"({times}>0)" if feature.method == "bernoulli" else f"({times})")
+            return self.context.count(
+                at, f"({times}>0)" if feature.method == "bernoulli" else f"({times})"
+            )
 
         if feature.method == "bernoulli":
             self._lay_presence(cells, count)
@@ -41,21 +43,44 @@ class TextBlock(CountedBlock[Text]):
             self.lay_counts(feature.words, count, 0 if data else len(feature.words))
         if data:
             all_words = f'SUMPRODUCT({self.context.labelled}*(TRIM({texts})<>"")*(LEN({texts})-LEN(SUBSTITUTE({texts}," ","")))/2)'
-            listed = (f"SUMPRODUCT({self.context.labelled}*({_occurrences(texts, cells.cell(row))}))" for row in range(cells.height))
+            listed = (
+                f"SUMPRODUCT({self.context.labelled}*({_occurrences(texts, cells.cell(row))}))"
+                for row in range(cells.height)
+            )
             self.uncounted = f"{all_words}-({'+'.join(listed)})"
 
     def _lay_presence(self, cells: Area, count: Callable[[int, int], str | float]) -> None:
         page, context, size = self.page, self.context, self.context.class_count
         self.header("Texts with the word", "Count + alpha", "Probability present")
         self.values = cells
-        self.counts, self.smoothed, self.shares = (Area(cells.top, cells.left + 1 + n * size, cells.height, size) for n in range(3))
+        self.counts, self.smoothed, self.shares = (
+            Area(cells.top, cells.left + 1 + n * size, cells.height, size) for n in range(3)
+        )
         for row, word in enumerate(self.feature.words):
-            counts = [Formula(cell) if isinstance(cell := count(row, at), str) else cell for at in range(size)]
-            smoothed = [Formula(f"{self.counts.cell(row, at)}+{context.alpha}") for at in range(size)]
-            shares = [Formula(f"{self.smoothed.cell(row, at)}/{self.smoothed.cell(cells.height, at)}") for at in range(size)]
-            page.line([word, *counts, *smoothed, *shares], ["cell left", *["cell right"] * 2 * size, "cell right four"])
-        texts = [Formula(context.count(at, f'({self.data}<>"")')) if self.data else float(self.feature.texts[at]) for at in range(size)]
-        smoothed = [Formula(f"{self.counts.cell(cells.height, at)}+2*{context.alpha}") for at in range(size)]
+            counts = [
+                Formula(cell) if isinstance(cell := count(row, at), str) else cell
+                for at in range(size)
+            ]
+            smoothed = [
+                Formula(f"{self.counts.cell(row, at)}+{context.alpha}") for at in range(size)
+            ]
+            shares = [
+                Formula(f"{self.smoothed.cell(row, at)}/{self.smoothed.cell(cells.height, at)}")
+                for at in range(size)
+            ]
+            page.line(
+                [word, *counts, *smoothed, *shares],
+                ["cell left", *["cell right"] * 2 * size, "cell right four"],
+            )
+        texts = [
+            Formula(context.count(at, f'({self.data}<>"")'))
+            if self.data
+            else float(self.feature.texts[at])
+            for at in range(size)
+        ]
+        smoothed = [
+            Formula(f"{self.counts.cell(cells.height, at)}+2*{context.alpha}") for at in range(size)
+        ]
         page.line(["Texts (+ 2 × alpha)", *texts, *smoothed], ["bold left", "bold right"])
 
     def reading(self, query: Mapping[str, str]) -> str:
@@ -67,8 +92,13 @@ class TextBlock(CountedBlock[Text]):
 
     def log_factor(self, reading: str, at: int) -> str:
         times = _occurrences(reading, self.outside(self.values.absolute))
-        counts = [self.outside(self.counts.column(each).absolute) for each in range(self.counts.width)]
-        alpha, total = self.outside(self.context.alpha), self.outside(self.smoothed.cell(self.smoothed.height, at))
+        counts = [
+            self.outside(self.counts.column(each).absolute) for each in range(self.counts.width)
+        ]
+        alpha, total = (
+            self.outside(self.context.alpha),
+            self.outside(self.smoothed.cell(self.smoothed.height, at)),
+        )
         share, is_known = f"({counts[at]}+{alpha})/{total}", f"({'+'.join(counts)}>0)"
         if self.feature.method == "bernoulli":
             share, times = f"ABS(({times}=0)-{share})", "1"

@@ -18,20 +18,32 @@ _PART_ROWS = 250_000
 _HEAD_BYTES = 64 * 1024
 
 
-def parts_of(path: Path, expected: Collection[str], choice: Choice) -> Iterator[Callable[[], Table]]:
+def parts_of(
+    path: Path, expected: Collection[str], choice: Choice
+) -> Iterator[Callable[[], Table]]:
     path = path.absolute()
     with reading(path):
         readers = list(_readers(path, expected, choice))
     for number, read in enumerate(readers, 1):
-        yield partial(_named, read, path.name if len(readers) == 1 else f"part {number} of {path.name}")
+        yield partial(
+            _named, read, path.name if len(readers) == 1 else f"part {number} of {path.name}"
+        )
 
 
 def _named(read: Callable[[], Table], where: str) -> Table:
     table = read()
-    return Table(table.names, table.cells, table.size, lambda row: f"{table.row_name(row)} of {where}", table.conventions)
+    return Table(
+        table.names,
+        table.cells,
+        table.size,
+        lambda row: f"{table.row_name(row)} of {where}",
+        table.conventions,
+    )
 
 
-def _readers(path: Path, expected: Collection[str], choice: Choice) -> Iterator[Callable[[], Table]]:
+def _readers(
+    path: Path, expected: Collection[str], choice: Choice
+) -> Iterator[Callable[[], Table]]:
     is_large = path.stat().st_size > PART_BYTES and choice == Choice()
     with path.open("rb") as stream:
         is_wide_text = stream.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)

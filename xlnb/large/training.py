@@ -1,17 +1,16 @@
-"""Tables too large for memory: Dask counts the parts, and the core merges the counts."""
+"""Counting the parts, and merging the counts."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial, reduce
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from xlnb.cells.table import Table
+from xlnb.cells.table import Table, as_objects
 from xlnb.cells.values import fold
-from xlnb.errors import DataError, FileError, OptionError, XlnbError, listing
-from xlnb.files.sheet import as_objects
+from xlnb.errors import DataError, OptionError, listing
+from xlnb.large.cluster import Part, Progress, each_part
 from xlnb.limits import CATEGORIES
 from xlnb.model import train as training
 from xlnb.model.kinds.category import Category
@@ -24,49 +23,17 @@ from xlnb.model.reasons import Reason
 from xlnb.model.sample import labelled_sample
 from xlnb.model.settings import Settings
 
-# A Dask Delayed that gives a Table or a DataFrame.
-Part: TypeAlias = Any
-Progress: TypeAlias = Callable[[int], object]
-
 SAMPLE_ROWS = 200_000
-_PARTS_AT_ONCE = 16
 _UNDECIDED = (Reason.CONSTANT, Reason.EMPTY)
-
-
-def require_dask() -> Any:
-    try:
-        import dask
-    except ImportError:
-        raise FileError("Several files, or a cluster, need Dask. Install xlnb again with its dask extra.") from None
-    return dask
-
-
-def each_part(work: Callable[[Table], Any], parts: Sequence[Part], progress: Progress) -> Iterator[Any]:
-    """The results in order. A few parts run at a time, so few results wait in memory."""
-    dask = require_dask()
-    for start in range(0, len(parts), _PARTS_AT_ONCE):
-        batch = parts[start : start + _PARTS_AT_ONCE]
-        for result in dask.compute(*(dask.delayed(partial(_guarded, work))(part) for part in batch)):
-            if isinstance(result, Exception):
-                raise result
-            yield result
-        progress(len(batch))
-
-
-def _guarded(work: Callable[[Table], Any], part: Any) -> Any:
-    """Hands a refusal back as a value, which keeps the workers' logs quiet."""
-    try:
-        part = part() if callable(part) else part
-        return work(Table.from_frame(part) if isinstance(part, pd.DataFrame) else part)
-    except XlnbError as error:
-        return error
 
 
 def train_frame(frame: Any, label: object, kinds: Any, settings: Settings) -> NaiveBayes:
     return train_parts(frame.to_delayed(), label, kinds, settings)
 
 
-def train_parts(parts: Sequence[Part], label: object, kinds: Any, settings: Settings, progress: Progress = int) -> NaiveBayes:
+def train_parts(
+    parts: Sequence[Part], label: object, kinds: Any, settings: Settings, progress: Progress = int
+) -> NaiveBayes:
     """Two passes: a sample decides kinds and cuts, and then every row is counted."""
     share = max(SAMPLE_ROWS // len(parts), 1)
     drawn = list(each_part(partial(_draw, share, settings), parts, progress))
@@ -75,16 +42,22 @@ def train_parts(parts: Sequence[Part], label: object, kinds: Any, settings: Sett
         if any(size > share for size, _ in drawn):
             drawn = list(each_part(partial(_draw, total, settings), parts, int))
         progress(len(parts))
-        return training.train(training.prepare(_joined([table for _, table in drawn]), label, kinds, settings))
+        return training.train(
+            training.prepare(_joined([table for _, table in drawn]), label, kinds, settings)
+        )
     if settings.preset in ("tuned", "weka"):
-        raise OptionError(f"preset={settings.preset} needs all the rows at once. Train it on a sample.")
+        raise OptionError(
+            f"preset={settings.preset} needs all the rows at once. Train it on a sample."
+        )
     # A part may lack a class that the decision rule or the prior names.
     counting = replace(settings, prior="data", threshold=(), cost=())
     table = _joined([table for _, table in drawn])
     task = training.prepare(table, label, kinds, counting, fewest_classes=1)
     task.sample.rows_per_row = total / table.size
     outline = training.count(task)
-    counted = each_part(partial(_count, task.sample.label, _fixed_plan(outline), counting), parts, progress)
+    counted = each_part(
+        partial(_count, task.sample.label, _fixed_plan(outline), counting), parts, progress
+    )
     model = reduce(add_counts, filter(None, counted))
     training.require_classes(model.label, model.classes)
     return _finished(model, outline, task.plan, settings)
@@ -93,15 +66,25 @@ def train_parts(parts: Sequence[Part], label: object, kinds: Any, settings: Sett
 def _draw(size: int, settings: Settings, table: Table) -> tuple[int, Table]:
     rows = np.sort(np.random.RandomState(settings.seed).permutation(table.size)[:size])
     names = [table.row_name(row) for row in rows.tolist()]
-    return table.size, Table(table.names, [as_objects(cells.take(rows)) for cells in table.cells], len(rows), names.__getitem__, table.conventions)
+    return table.size, Table(
+        table.names,
+        [as_objects(cells.take(rows)) for cells in table.cells],
+        len(rows),
+        names.__getitem__,
+        table.conventions,
+    )
 
 
 def _joined(tables: list[Table]) -> Table:
     first = tables[0]
     for table in tables:
         if different := set(map(fold, table.names)) ^ set(map(fold, first.names)):
-            raise DataError(f"The files do not have the same columns. Only some have: {listing(sorted(different))}.")
-    cells = [np.concatenate([table.cells[table.place(name)] for table in tables]) for name in first.names]
+            raise DataError(
+                f"The files do not have the same columns. Only some have: {listing(sorted(different))}."
+            )
+    cells = [
+        np.concatenate([table.cells[table.place(name)] for table in tables]) for name in first.names
+    ]
     names = [table.row_name(row) for table in tables for row in range(table.size)]
     conventions = frozenset().union(*(table.conventions for table in tables))
     return Table(first.names, cells, len(names), names.__getitem__, conventions)
@@ -109,9 +92,13 @@ def _joined(tables: list[Table]) -> Table:
 
 def _fixed_plan(outline: NaiveBayes) -> Plan:
     # A column that is constant in the sample may not be so in the whole.
-    plan: Plan = {s.name: ("category" if s.reason in _UNDECIDED else "skip", "") for s in outline.sources}
+    plan: Plan = {
+        s.name: ("category" if s.reason in _UNDECIDED else "skip", "") for s in outline.sources
+    }
     for feature in outline.features:
-        recipe = f"text({feature.method},{CATEGORIES})" if isinstance(feature, Text) else feature.recipe
+        recipe = (
+            f"text({feature.method},{CATEGORIES})" if isinstance(feature, Text) else feature.recipe
+        )
         plan |= dict.fromkeys(feature.inputs, split_call(recipe))
     return plan
 
@@ -120,8 +107,13 @@ def _count(label: str, plan: Plan, settings: Settings, table: Table) -> NaiveBay
     sample = labelled_sample(table, table.find(label), settings, label_is_category=True)
     if not sample.classes:
         return None
-    model = training.count(training.Task(sample, {table.find(name): kind for name, kind in plan.items()}))
-    return replace(model, features=[replace(f, dropped=0.0) if isinstance(f, Text) else f for f in model.features])
+    model = training.count(
+        training.Task(sample, {table.find(name): kind for name, kind in plan.items()})
+    )
+    return replace(
+        model,
+        features=[replace(f, dropped=0.0) if isinstance(f, Text) else f for f in model.features],
+    )
 
 
 def _finished(model: NaiveBayes, outline: NaiveBayes, plan: Plan, settings: Settings) -> NaiveBayes:

@@ -1,0 +1,138 @@
+"""Commands about workbooks and Excel itself."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from xlnb.cli.shared import PATH, forcing, writing
+from xlnb.errors import DataError, FileError
+
+_MOST_LISTED = 20
+
+
+def _list(lines: list[str]) -> None:
+    for line in lines[:_MOST_LISTED]:
+        click.echo(line, err=True)
+    if len(lines) > _MOST_LISTED:
+        click.echo(f"… and {len(lines) - _MOST_LISTED:,} more like these.", err=True)
+
+
+@click.command()
+@click.argument("book", type=PATH)
+@writing("Where to save it.  [default: in place, or nowhere with --check]")
+@click.option("--check", is_flag=True, help="Fail on an error cell or a stale value.")
+def recalc(book: Path, output: Path | None, force: bool, check: bool) -> None:
+    """Calculate every formula, NB_* included, without Excel."""
+    from xlnb.files.output import Output, require_closed
+    from xlnb.files.sheet import reading
+    from xlnb.workbook.recalc import recalculate
+
+    with reading(book):
+        done = recalculate(book.read_bytes(), keep_volatile=check)
+    if output or not check:
+        in_place = output is None or (output.exists() and output.samefile(book))
+        target = Output(output or book, force or in_place)
+        target.require_suffix(book.suffix.lower())
+        if not force:
+            require_closed(target.path)
+        target.write(done.to_bytes())
+    for lines in (done.kept, done.errors, done.stale * check):
+        _list(lines)
+    if check and (done.errors or done.stale):
+        raise DataError(
+            f"{book} has {len(done.errors):,} error cells and {len(done.stale):,} stale formulas."
+        )
+    click.echo(
+        f"{'Checked' if check else 'Calculated'} {len(done.book.formulas) - len(done.kept):,} formulas in {book}."
+    )
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", default=".", type=PATH)
+@forcing
+def examples(folder: Path, force: bool) -> None:
+    """Write the template workbook in its three editions."""
+    from xlnb.files.output import write_folder
+    from xlnb.hosts.editions import Edition
+    from xlnb.teaching.examples import template_workbook, tennis_result
+
+    write_folder(folder, {edition.value: template_workbook(edition) for edition in Edition}, force)
+    click.echo(
+        f"Wrote {', '.join(str(folder / edition.value) for edition in Edition)}.\n\n{tennis_result()}"
+    )
+
+
+@click.command()
+@writing("The folder to write to.", default="xlnb-lite", show_default=True)
+def lite(output: Path, force: bool) -> None:
+    """Write main.py and a starter workbook for xlwings Lite."""
+    from xlnb.files.output import write_folder
+    from xlnb.teaching.examples import lite_files
+
+    write_folder(output, lite_files(), force)
+    click.echo(
+        f"Wrote {output}. Open starter.xlsx, or paste main.py into xlwings Lite and add pandas to its requirements."
+    )
+
+
+_folder = click.option(
+    "-o", "--folder", type=PATH, help="Use this folder in place of Excel's startup folder."
+)
+
+
+@click.command()
+@_folder
+@click.option(
+    "--python", "interpreter", help="The Python that Excel should run.  [default: this one]"
+)
+@forcing
+def install(folder: Path | None, interpreter: str | None, force: bool) -> None:
+    """Build the Excel add-in and put it where Excel loads it (Windows)."""
+    from xlnb.hosts import addin
+
+    if folder is None and not addin.is_windows():
+        raise FileError(
+            "The add-in needs Excel on Windows. On a Mac or the web, use xlwings Lite: run xlnb lite. To write the add-in anyway, add -o DIR."
+        )
+    path = addin.install(folder, interpreter or sys.executable, force)
+    click.echo(
+        f"Wrote {path}. "
+        + (
+            "Open it in Excel on Windows."
+            if folder
+            else "Restart Excel, then type =NB_NORMALIZE({1,3})."
+        )
+    )
+
+
+@click.command()
+@_folder
+def uninstall(folder: Path | None) -> None:
+    """Remove what xlnb install wrote."""
+    from xlnb.hosts import addin
+
+    click.echo(
+        "\n".join(f"Removed {path}." for path in addin.uninstall(folder))
+        or "Nothing of xlnb's is installed there."
+    )
+
+
+@click.command()
+@_folder
+def doctor(folder: Path | None) -> None:
+    """Check the installation, and say how to fix it."""
+    from xlnb.hosts.doctor import examine
+
+    findings = list(examine(folder, sys.executable))
+    for finding in findings:
+        click.echo(
+            f"PROBLEM  {finding.text}\n         {finding.remedy}"
+            if finding.remedy
+            else f"ok       {finding.text}"
+        )
+    if any(finding.remedy for finding in findings):
+        raise FileError("Excel cannot use the functions until that is fixed.")
+
+
+COMMANDS = [recalc, examples, lite, install, uninstall, doctor]

@@ -1,0 +1,103 @@
+"""xlnb train and xlnb predict."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from xlnb.cli.shared import PATH, choice_of, choosing_cells, progress, read_task, training, writing
+from xlnb.errors import DataError
+
+_scheduler = click.option(
+    "--scheduler", help="The address of a Dask cluster to use in place of this machine."
+)
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=PATH)
+@training()
+@writing("The model: .xlsx or .csv.", required=True)
+@_scheduler
+def train(
+    files: tuple[Path, ...], output: Path, force: bool, scheduler: str | None, **given: Any
+) -> None:
+    """Train a model on one file or many."""
+    from xlnb.files.models import save_model
+    from xlnb.files.output import Output
+    from xlnb.large import cluster
+    from xlnb.model import train as core
+    from xlnb.model.settings import read_settings
+
+    files = cluster.expanded(files)
+    target = Output(output, force, files)
+    target.require_suffix(".xlsx", ".csv")
+    target.check()
+    if cluster.is_needed(files, scheduler):
+        from xlnb.large.training import train_parts
+
+        settings = read_settings(given["alpha"], given["options"])
+        with (
+            cluster.parts(files, [given["label"]], choice_of(given), scheduler) as parts,
+            progress("Training", total=2 * len(parts)) as bar,
+        ):
+            model = train_parts(parts, given["label"], given["kinds"], settings, bar.update)
+    else:
+        model = core.train(read_task(files[0], given))
+    save_model(model, target)
+    skipped = [
+        source.name for source in model.sources if source.name not in (*model.inputs, model.label)
+    ]
+    click.echo(
+        f"Trained on {model.class_counts.sum():,.0f} rows and {len(model.inputs)} columns. Wrote {output}."
+    )
+    if skipped:
+        click.echo(f"Not used: {', '.join(skipped)}.")
+
+
+@click.command()
+@click.argument("model", type=PATH)
+@click.argument("files", nargs=-1, required=True, type=PATH)
+@choosing_cells
+@click.option("--options", help='threshold, cost, prior, decimal or dates, as in "threshold=0.3".')
+@writing("The scored rows: .xlsx or .csv.  [default: CSV on standard output]")
+@_scheduler
+def predict(
+    model: Path,
+    files: tuple[Path, ...],
+    output: Path | None,
+    force: bool,
+    scheduler: str | None,
+    **given: Any,
+) -> None:
+    """Give each row its class and shares."""
+    from xlnb.files.models import load_model
+    from xlnb.files.output import Output
+    from xlnb.files.predictions import predictions, write_predictions
+    from xlnb.files.read import read_table
+    from xlnb.large import cluster
+
+    files = cluster.expanded(files)
+    target = Output(output, force, (model, *files)) if output else None
+    if target:
+        target.require_suffix(".xlsx", ".csv")
+        target.check()
+    loaded = load_model(model).with_options(given["options"])
+    if cluster.is_needed(files, scheduler):
+        from xlnb.large.predicting import predict_parts
+
+        with (
+            cluster.parts(files, loaded.inputs, choice_of(given), scheduler) as parts,
+            progress("Scoring", total=len(parts)) as bar,
+        ):
+            failures = predict_parts(loaded, parts, target, bar.update)
+    else:
+        failures = write_predictions(
+            predictions(loaded, read_table(files[0], loaded.inputs, choice_of(given))), target
+        )
+    if failures:
+        raise DataError(
+            f"{len(failures):,} of the rows could not be scored, and say why. The first: {failures[0]}"
+        )
+
+
+COMMANDS = [train, predict]

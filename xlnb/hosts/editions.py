@@ -1,0 +1,70 @@
+"""The three ways to build a workbook: plain formulas, with VBA wrappers, or for xlwings Lite."""
+
+import io
+import re
+from enum import Enum
+
+from xlnb.hosts import lite, vba
+from xlnb.workbook.addresses import Area
+from xlnb.workbook.builder import Builder
+from xlnb.workbook.package import Package
+from xlnb.workbook.page import Page
+from xlnb.workbook.style import INK, RULE
+
+
+class Edition(Enum):
+    PLAIN = "examples.xlsx"
+    MACROS = "examples.xlsm"
+    LITE = "examples-lite.xlsx"
+
+
+class EditionBuilder(Builder):
+    def __init__(self, title: str, edition: Edition) -> None:
+        super().__init__(title)
+        self.edition = edition
+        self.has_functions = edition is not Edition.PLAIN
+        self._spill_header = self.overlay(bold=True, font_color=INK, bg_color="#E4EBF3")
+        self._spill_cell = self.overlay(bottom=1, bottom_color=RULE)
+
+    def spill(self, page: Page, formula: str, rows: int = 1, has_header: bool = True) -> str:
+        """Shows a formula's text, then the formula with room for `rows`. Returns its spill, as in H1#."""
+        page.prose("=" + re.sub(r"\$(?=[A-Z\d])", "", formula), "code")
+        area = Area(page.skip(rows + 1), page.left, rows, page.right - page.left + 1)
+        self._write(page, area, formula, "")
+        # A spill has no fixed size, so its look follows whichever cells it fills.
+        for part, look in [(area.row(0), self._spill_header)] * has_header + [
+            (area, self._spill_cell)
+        ]:
+            page.worksheet.conditional_format(*part.corners, {"type": "no_blanks", "format": look})
+        return f"{area.cell()}#"
+
+    def message(self, page: Page, formula: str) -> None:
+        """A formula whose result is a sentence or two."""
+        page.set_height(page.row, 125)
+        self._write(page, Area(page.skip(), page.left), formula, "prose note")
+
+    def _write(self, page: Page, area: Area, formula: str, style: str) -> None:
+        stored = re.sub(r"(\$[A-Z]+\$\d+)#", r"_xlfn.ANCHORARRAY(\1)", formula)
+        if self.edition is Edition.LITE:
+            stored = re.sub(r"\b(NB_[A-Z]+\()", rf"{lite.FUNCTION_PREFIX}\1", stored)
+        page.has_formulas = True
+        page.worksheet.write_dynamic_array_formula(
+            *Area(area.top, area.left).corners, f"={stored}", self.style(style), ""
+        )
+
+    def finish(self) -> bytes:
+        if self.edition is Edition.MACROS:
+            self._add_macros()
+        content = super().finish()
+        return lite.embed(content) if self.edition is Edition.LITE else content
+
+    def _add_macros(self) -> None:
+        sheet = self.workbook.add_worksheet(f"{vba.PROJECT}.conf")
+        sheet.hide()
+        for row, pair in enumerate(vba.settings().items()):
+            sheet.write_row(row, 0, pair)
+        # The project has modules for Sheet1 and Sheet2. Excel makes one for each further sheet.
+        for number, each in enumerate(self.workbook.worksheets(), 1):
+            each.set_vba_name(f"Sheet{number}")
+        project = Package(vba.with_wrappers(vba.WORKBOOK_TEMPLATE)).read("xl/vbaProject.bin")
+        self.workbook.add_vba_project(io.BytesIO(project), is_stream=True)

@@ -1,0 +1,42 @@
+"""Scoring the parts, and writing them out in order."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from xlnb.cells.table import Table
+from xlnb.errors import DataError, FileError
+from xlnb.files.delimited import csv_bytes
+from xlnb.files.output import Output
+from xlnb.files.predictions import predictions, write_csv
+from xlnb.large.cluster import Part, Progress, each_part
+from xlnb.model.model import NaiveBayes
+
+
+def _scored(model: NaiveBayes, table: Table) -> tuple[list[str], bytes, list[str]]:
+    scored = predictions(model, table)
+    return scored.header, scored.csv_rows(), scored.failures
+
+
+def predict_parts(
+    model: NaiveBayes, parts: Sequence[Part], target: Output | None, progress: Progress
+) -> list[str]:
+    """Returns the messages of the rows that failed."""
+    if target and target.path.suffix.lower() != ".csv":
+        raise FileError("Many files, or a very large one, can be scored only into a .csv file.")
+    failures: list[str] = []
+
+    def pieces() -> Iterator[bytes]:
+        first: list[str] = []
+        for header, rows, failed in each_part(partial(_scored, model), parts, progress):
+            if not first:
+                first = header
+                yield csv_bytes([header])
+            if header != first:
+                raise DataError(
+                    "The files do not have the same columns in the same order. Score them one at a time."
+                )
+            failures.extend(failed)
+            yield rows
+
+    write_csv(pieces(), target)
+    return failures

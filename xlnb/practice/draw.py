@@ -1,0 +1,194 @@
+"""Drawing variants until one really shows its topic's point."""
+
+import hashlib
+import random
+from collections import Counter
+from collections.abc import Container, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from xlnb.cells.values import Value, text_of
+from xlnb.errors import DataError, OptionError
+from xlnb.model.counted import Counted
+from xlnb.practice.pool import MOST_VALUES, Pool
+from xlnb.practice.variant import Variant
+from xlnb.types import Floats
+
+T = TypeVar("T")
+
+_TABLES_TRIED = 600
+_QUERIES_TRIED = 12
+_ROWS = {"counts": 40, "independence": 16, "text": 6}
+_USUAL_ROWS = 12
+# The winner leads by at least this much, so no rounding can change the decision.
+_MARGIN = 0.1
+_NEEDS = {
+    "basic": "a clear decision",
+    "laplace": "a zero count whose smoothing changes the decision",
+    "missing": "a query with a value left out",
+    "gaussian": "a numeric column, with a spread in each class, that changes the decision",
+    "binning": "a numeric column that changes the decision",
+    "independence": "two columns that depend on each other within a class",
+    "counts": "a clear decision",
+    "text": "texts that share words",
+}
+
+
+class _Dice:
+    """Built on random() alone, the one method whose sequence Python promises never to change."""
+
+    def __init__(self, seed: str) -> None:
+        self._random = random.Random(
+            int.from_bytes(hashlib.sha256(seed.encode(errors="replace")).digest())
+        )
+
+    def below(self, size: int) -> int:
+        return int(self._random.random() * size)
+
+    def one(self, items: Sequence[T]) -> T:
+        return items[self.below(len(items))]
+
+    def places(self, size: int, count: int) -> list[int]:
+        chosen: dict[int, None] = {}
+        while len(chosen) < min(count, size):
+            chosen[self.below(size)] = None
+        return list(chosen)
+
+
+def fingerprint(variant: Variant) -> str:
+    """Equal for two variants that differ only in the order of their rows."""
+    return repr((variant.header, sorted(map(repr, variant.rows)), variant.query))
+
+
+def draw(pool: Pool, topic: str, alpha: float, seed: str, taken: Container[str] = ()) -> Variant:
+    """The same seed gives the same variant, unless its fingerprint is already taken."""
+    if topic in ("laplace", "text") and not alpha:
+        raise OptionError(f"The topic {topic} needs an alpha above 0.")
+    dice, has_repeated = _Dice(f"{topic}/{seed}"), False
+    for _ in range(_TABLES_TRIED):
+        names = _columns(pool, topic, dice)
+        variant = _table(pool, topic, names, alpha, dice)
+        for _ in range(_QUERIES_TRIED if variant else 0):
+            assert variant is not None
+            variant.query = _query(pool, variant, dice)
+            if _shows_its_point(variant):
+                if fingerprint(variant) not in taken:
+                    return variant
+                has_repeated = True
+    if has_repeated:
+        raise DataError(
+            "The table is too small to give each student a different exercise. Add rows, or use a scenario."
+        )
+    raise DataError(
+        f"This table cannot show the topic {topic}, which needs {_NEEDS[topic]}. Try another topic, more rows, or a scenario."
+    )
+
+
+def _columns(pool: Pool, topic: str, dice: _Dice) -> list[str]:
+    special = {"text": pool.texts, "gaussian": pool.numbers, "binning": pool.numbers}.get(topic)
+    if special is not None and not special:
+        raise DataError(
+            f"This table cannot show the topic {topic}: it has no {'text' if topic == 'text' else 'numeric'} column."
+        )
+    last = [dice.one(list(special))] if special else []
+    if topic == "text":
+        return last
+    names = [name for name in pool.categories if not last or name != f"{last[0]} group"]
+    if len(names) + 2 * len(last) < 2:
+        raise DataError(
+            f"This table cannot show the topic {topic}: it needs two columns of categories or numbers."
+        )
+    wanted = 2 if last or topic == "independence" else 3
+    return [names[at] for at in sorted(dice.places(len(names), wanted))] + last
+
+
+def _table(pool: Pool, topic: str, names: list[str], alpha: float, dice: _Dice) -> Variant | None:
+    usable = pool.complete_rows(names)
+    # Leaving some rows out is what makes the variants differ.
+    size = min(_ROWS.get(topic, _USUAL_ROWS), len(usable) - 1 - len(usable) // 10) - dice.below(
+        2 if topic == "text" else 3
+    )
+    rows = [
+        [*(pool.column(name)[row] for name in names), pool.labels[row]]
+        for row in usable[dice.places(len(usable), size)]
+    ]
+    class_sizes = Counter(map(text_of, (row[-1] for row in rows))).values()
+    if len(class_sizes) < 2 or min(class_sizes) < (2 if topic == "text" or size < 8 else 3):
+        return None
+    # With equal classes, leaving out the prior would go unnoticed.
+    if len(set(class_sizes)) == 1 or any(
+        len({text_of(row[at]) for row in rows}) < 2 for at in range(len(names))
+    ):
+        return None
+    kinds = dict.fromkeys(names, "category")
+    if topic == "binning":
+        numbers = sorted(row[-2] for row in rows if isinstance(row[-2], float))
+        cuts = sorted({float(f"{numbers[len(numbers) * third // 3]:.2g}") for third in (1, 2)})
+        kinds[names[-1]] = f"bins({','.join(map(text_of, cuts))},)"
+    elif topic in ("gaussian", "text"):
+        kinds[names[-1]] = "normal" if topic == "gaussian" else "text"
+    return Variant(topic, [*names, pool.label], rows, kinds, alpha)
+
+
+def _query(pool: Pool, variant: Variant, dice: _Dice) -> list[Value]:
+    names = variant.header[:-1]
+    query = [dice.one(variant.rows)[at] for at in range(len(names))]
+    elsewhere = int(dice.one(pool.complete_rows(names)))  # type: ignore[arg-type]
+    if variant.topic == "text":
+        words = " ".join(text_of(row[0]) for row in variant.rows).split()
+        return [" ".join(dice.one(words) for _ in range(4))]
+    if variant.topic in ("gaussian", "binning"):
+        query[-1] = pool.column(names[-1])[elsewhere]
+    if variant.topic == "missing":
+        at = dice.below(len(names))
+        seen = {text_of(row[at]) for row in variant.rows}
+        column = pool.column(names[at])
+        unseen = [
+            v
+            for v in (column[dice.below(len(column))] for _ in range(5 * MOST_VALUES))
+            if text_of(v) not in seen
+        ]
+        query[at] = next((value for value in unseen if value is not None), None)
+    return query
+
+
+def _winner(shares: Floats) -> int | None:
+    second, first = np.sort(shares)[-2:]
+    return int(shares.argmax()) if first - second >= _MARGIN else None
+
+
+def _shows_its_point(variant: Variant) -> bool:
+    model, query = variant.model, variant.query
+    row = variant.as_row(query)
+    counted = [
+        f.counts[f.places(row)]
+        for f in model.features
+        if isinstance(f, Counted) and not f.left_out(row)
+    ]
+    has_zero = np.any(np.array(counted).reshape(-1, len(model.classes)) == 0, axis=0)
+    if (has_zero.any() and not variant.alpha) or (
+        variant.topic == "laplace" and (has_zero.all() or not has_zero.any())
+    ):
+        return False
+    shares = variant.shares(query)
+    winner = _winner(shares)
+    if winner is None or shares.min() < 0.01:
+        return False
+    if variant.topic == "laplace":
+        return bool(has_zero[winner]) and _winner(variant.trained(0.0).score_row(row)) is not None
+    if variant.topic in ("gaussian", "binning"):
+        has_spread = not model.features[-1].notes(list(map(text_of, model.classes)))
+        return has_spread and _winner(variant.shares([*query[:-1], None])) not in (winner, None)
+    if variant.topic == "independence":
+        return bool(
+            np.abs(together(variant) - counted[0] * counted[1] / model.class_counts).max() >= 1.2
+        )
+    return True
+
+
+def together(variant: Variant) -> Floats:
+    """For each class, the rows that have all of the query's values."""
+    wanted = [[*map(text_of, variant.query), text_of(value)] for value in variant.model.classes]
+    rows = [list(map(text_of, row)) for row in variant.rows]
+    return np.array([rows.count(row) for row in wanted], dtype=float)

@@ -1,0 +1,1 @@
+"""The template workbooks, and exercises for a class."""

@@ -1,0 +1,110 @@
+"""The template: one description of every worked example, built in three editions."""
+
+from xlnb.functions import FUNCTIONS
+from xlnb.hosts import lite
+from xlnb.hosts.editions import Edition, EditionBuilder
+from xlnb.teaching.examples import approach, cards, mantey, own_sheets, sicara, titanic, zornoza
+from xlnb.teaching.examples.lesson import WIDTHS, Example, Lesson, Template
+from xlnb.workbook.page import Page
+from xlnb.workbook.style import MUTED, SERIES
+
+_ARTICLES: list[tuple[str, list[Example]]] = [
+    (each.SOURCE, each.EXAMPLES) for each in (mantey, zornoza, sicara, approach, cards)
+]
+_NEEDS = {
+    Edition.PLAIN: "This edition uses built-in formulas only: no add-in and no macros.",
+    Edition.MACROS: "This edition also shows xlnb's functions. To recalculate them, use Excel on Windows after running xlnb install, and enable macros.",
+    Edition.LITE: "This edition also shows xlnb's functions. To recalculate them, add xlwings Lite from Excel's add-in store and open it.",
+}
+
+
+def template_workbook(edition: Edition) -> bytes:
+    book = EditionBuilder("Naive Bayes, worked", edition)
+    template = Template(book)
+    start, reference = (
+        book.page("Start", [24, 46, 30]),
+        book.page("Functions", own_sheets.REFERENCE_WIDTHS),
+    )
+    yours = book.page("Your data", own_sheets.YOUR_DATA_WIDTHS)
+    if book.has_functions:
+        own_sheets.lay_practice(
+            book, book.page("Practice", own_sheets.PRACTICE_WIDTHS, landscape=True)
+        )
+    for (_, examples), color in zip(_ARTICLES, SERIES, strict=False):
+        template.pages |= {
+            example.name: book.page(example.name, WIDTHS, color) for example in examples
+        }
+    template.pages |= {
+        name: book.page(name, [12.5] * (9 if name == "Titanic" else 8), MUTED)
+        for name in titanic.SHEETS
+    }
+    _lay_start(start, book)
+    own_sheets.lay_reference(book, reference)
+    own_sheets.lay_your_data(Lesson(template, yours))
+    titanic.lay_titanic(template)
+    for source, examples in _ARTICLES:
+        for example in examples:
+            page = template.pages[example.name]
+            page.title(example.title, f"After {source}.")
+            page.prose(example.introduction)
+            page.link(0, page.right, start.name, "Start", "link right")
+            page.worksheet.ignore_errors({"number_stored_as_text": "A1:Z999"})
+            example.fill(Lesson(template, page))
+    return book.finish()
+
+
+def _lay_start(page: Page, book: EditionBuilder) -> None:
+    page.title("Naive Bayes, worked")
+    page.prose(f"Every worked example of five articles, as live formulas. {_NEEDS[book.edition]}")
+    page.skip()
+    page.line(
+        ["Yellow cells", "are inputs. Change any of them, data included."],
+        ["input left", "indent"],
+        [1, 2],
+    )
+    page.line(["Green cells", "are results."], ["result left", "indent"], [1, 2])
+    own = {
+        "D2 Tennis": "The best place to begin",
+        "Your data": "Paste in a table of your own",
+        "Functions": "The NB_* functions and their arguments",
+    }
+    sections = {
+        "Start here": own
+        | ({"Practice": "A new problem for every seed"} if book.has_functions else {})
+    }
+    sections |= {
+        f"{examples[0].name[0]}. {source}": {each.name: each.title for each in examples}
+        for source, examples in _ARTICLES
+    }
+    sections["Data"] = {"Titanic": titanic.CREDIT, "C train": "The halves for C follow it"}
+    for heading, links in sections.items():
+        page.heading(heading)
+        for sheet, text in links.items():
+            page.line([None, text], "cell left", [1, 2])
+            page.link(page.row - 1, 1, sheet, sheet, "cell link")
+
+
+def lite_files() -> dict[str, bytes]:
+    book = EditionBuilder("Naive Bayes", Edition.LITE)
+    own_sheets.lay_starter(
+        book,
+        book.page("Naive Bayes", [*[12.5] * 5, 3, *[15] * 4, 3, 13, 15, 13, 8], landscape=True),
+    )
+    own_sheets.lay_reference(book, book.page("Functions", own_sheets.REFERENCE_WIDTHS))
+    return {
+        "main.py": lite.main_py().encode(),
+        "requirements.txt": lite.REQUIREMENTS.encode(),
+        "starter.xlsx": book.finish(),
+    }
+
+
+def tennis_result() -> str:
+    """The sheet D2 Tennis, as the functions work it."""
+    model = FUNCTIONS["NB_TRAIN"].call(approach.tennis("Outlook", "Temperature"), "Play", 0.0)
+    query = [["sunny", "hot"]]
+    rows = FUNCTIONS["NB_EXPLAIN"].call(model, query, "fraction")
+    rows.append(
+        ["", "", *(f"{share:.1%}" for share in FUNCTIONS["NB_PROBA"].call(model, query)[0])]
+    )
+    table = "\n".join("{:<13}{:<7}{:>7}{:>7}".format(*row) for row in rows)
+    return f"Play tennis on a sunny, hot day? {FUNCTIONS['NB_PREDICT'].call(model, query)[0][0]}\n{table}"

@@ -1,0 +1,1 @@
+"""A different exercise for every student: writing, keying and marking."""

@@ -1,0 +1,82 @@
+"""One student's paper: the problem, and lines of questions with their answers."""
+
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from xlnb.cells.values import text_of
+from xlnb.teaching.exercise.expressions import Expression, short, value_of, written
+
+# Steps whose working, not their value, is carried into later working.
+_CARRIED = ("Prior", "Smoothed counts", "Likelihoods")
+
+
+@dataclass
+class Line:
+    """A question for each class, or a single one. Its number stands in the margin of the sheet."""
+
+    number: int
+    step: str
+    label: str
+    hint: str
+    form: str  # "count", "number", "score", "share" or "class"
+    rules: list[Expression]
+    # For each classic mistake, the wrong rules that reveal it, for each class.
+    mistakes: dict[str, list[list[Expression]]] = field(default_factory=dict)
+
+    @property
+    def ids(self) -> list[str]:
+        return [f"{self.number}{'abc'[at]}" for at in range(len(self.rules))]
+
+    def tolerance(self, answer: float) -> float:
+        """Two significant digits are enough; a score, made of rounded factors, gets more room."""
+        if self.form in ("count", "class") or not answer:
+            return 1e-9
+        if self.form == "share":
+            return 0.01
+        half_unit = 0.51 * 10 ** (math.floor(math.log10(abs(answer))) - 1)
+        return max(half_unit, 0.04 * answer) if self.form == "score" else half_unit
+
+
+@dataclass
+class Paper:
+    student: str
+    code: str
+    title: str
+    instructions: str
+    table: list[list[Any]]  # with its header
+    query: list[list[Any]]  # a header and one row
+    label: str
+    classes: list[Any]
+    lines: list[Line]
+
+    @cached_property
+    def answers(self) -> dict[str, float]:
+        answers: dict[str, float] = {}
+        for line in self.lines:
+            answers |= {
+                id_: value_of(rule, answers) for id_, rule in zip(line.ids, line.rules, strict=True)
+            }
+        return answers
+
+    def show(self, line: Line, number: float) -> str:
+        if line.form == "class":
+            return text_of(self.classes[int(number)])
+        return f"{number:.1%}" if line.form == "share" else short(number)
+
+    @cached_property
+    def workings(self) -> dict[str, str]:
+        """For each question, such as `(2+1)/(9+3) = 0.25`."""
+        shown: dict[str, str] = {}
+        workings = {}
+        for line in self.lines:
+            for id_, rule in zip(line.ids, line.rules, strict=True):
+                working, result = written(rule, shown), self.show(line, self.answers[id_])
+                shown[id_] = working if line.step in _CARRIED and "bell" not in working else result
+                workings[id_] = (
+                    result
+                    if working == result
+                    else f"{working} {'→' if line.form == 'class' else '='} {result}"
+                )
+        return workings

@@ -1,0 +1,121 @@
+"""Reading what students hand back."""
+
+import math
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import formualizer
+
+from xlnb.cells.values import name_of, read_cell
+from xlnb.errors import FileError, XlnbError
+from xlnb.files.read import WORKBOOKS, sheets_of
+from xlnb.teaching.exercise.generate import CODE_PREFIX
+from xlnb.teaching.exercise.paper import Paper
+from xlnb.teaching.exercise.worksheet import ANSWER_OFFSET, tag
+
+_ARITHMETIC = re.compile(r"[-+*/^()\d.eE% ]{1,200}")
+_SYMBOLS = str.maketrans("×x·÷−,", "***/-.")
+
+
+@dataclass
+class Return:
+    file: str
+    saved: float
+    cells: dict[str, Any]  # by question id; a blank is absent
+
+
+@dataclass
+class Returns:
+    by_code: dict[str, list[Return]] = field(default_factory=dict)
+    problems: list[tuple[str, str]] = field(default_factory=list)
+
+
+def read_returns(
+    folder: Path,
+    papers: list[Paper],
+    ignored: list[Path],
+    progress: Callable[[list[Path]], Iterable[Path]] = iter,
+) -> Returns:
+    if not folder.is_dir():
+        raise FileError(f"{folder} is not a folder.")
+    by_code, returns = {paper.code: paper for paper in papers}, Returns()
+    skipped = {path.resolve() for path in ignored}
+    paths = [
+        p
+        for p in sorted(folder.rglob("*"))
+        if p.is_file() and not p.name.startswith(("~$", ".")) and p.resolve() not in skipped
+    ]
+    for path in progress(paths):
+        name = path.relative_to(folder).as_posix()
+        try:
+            code, cells = _read(path, by_code)
+            returns.by_code.setdefault(code, []).append(Return(name, path.stat().st_mtime, cells))
+        except (XlnbError, OSError) as error:
+            returns.problems.append((name, str(error)))
+    return returns
+
+
+def _read(path: Path, papers: dict[str, Paper]) -> tuple[str, dict[str, Any]]:
+    if path.suffix.lower() not in WORKBOOKS:
+        raise FileError("It is not a workbook.")
+    is_foreign = False
+    for sheet in sheets_of(path):
+        grid = sheet.grid()
+        places = {
+            cell: (r, c)
+            for r, row in enumerate(grid)
+            for c, cell in enumerate(row)
+            if isinstance(cell, str)
+        }
+        codes = [text for text in places if text.startswith(CODE_PREFIX)]
+        if len(codes) == 1 and codes[0] in papers:
+            cells = {}
+            for line in papers[codes[0]].lines:
+                if tag(line) not in places:
+                    raise FileError(f"Its line {tag(line)} has been removed.")
+                row, column = places[tag(line)]
+                cells |= {
+                    id_: cell
+                    for id_, cell in zip(
+                        line.ids, grid[row][column + ANSWER_OFFSET :], strict=False
+                    )
+                    if name_of(cell) or cell == "#N/A"
+                }
+            return codes[0], cells
+        is_foreign |= len(codes) == 1
+    raise FileError(
+        "It belongs to another exercise or key."
+        if is_foreign
+        else "It is not one of the exercise's worksheets."
+    )
+
+
+def numbers_meant(cell: Any) -> list[float]:
+    """What a student may have meant. A spreadsheet turns 2/9 into a date, in either order."""
+    if isinstance(cell, date):
+        return [
+            cell.month / cell.day,
+            cell.day / cell.month,
+            *([cell.month / (cell.year % 100)] if cell.day == 1 and cell.year % 100 else []),
+        ]
+    if isinstance(cell, str) and "," in cell:
+        cell = cell.replace(",", ".")
+    if isinstance(number := read_cell(cell), float):
+        return [number]
+    text = name_of(cell).strip("= ").rpartition("=")[2].translate(_SYMBOLS)
+    return _calculated(text) if _ARITHMETIC.fullmatch(text) else []
+
+
+def _calculated(arithmetic: str) -> list[float]:
+    sheet = formualizer.Workbook()
+    sheet.add_sheet("sum")
+    try:
+        sheet.set_formula("sum", 1, 1, f"={arithmetic}")
+        result = sheet.evaluate_cell("sum", 1, 1)
+    except (formualizer.ExcelEvaluationError, RuntimeError):
+        return []
+    return [float(result)] if isinstance(result, int | float) and math.isfinite(result) else []
