@@ -16,6 +16,7 @@ from xlnb.files.read import WORKBOOKS, sheets_of
 from xlnb.teaching.exercise.generate import CODE_PREFIX
 from xlnb.teaching.exercise.paper import Paper
 from xlnb.teaching.exercise.worksheet import ANSWER_OFFSET, tag
+from xlnb.workbook.recalc.arrays import calculate
 
 _ARITHMETIC = re.compile(r"[-+*/^()\d.eE% ]{1,200}")
 _SYMBOLS = str.maketrans("×x·÷−,", "***/-.")
@@ -111,11 +112,8 @@ def numbers_meant(cell: Any) -> list[float]:
 
 
 def _calculated(arithmetic: str) -> list[float]:
-    sheet = formualizer.Workbook()
-    sheet.add_sheet("sum")
     try:
-        sheet.set_formula("sum", 1, 1, f"={arithmetic}")
-        result = sheet.evaluate_cell("sum", 1, 1)
+        (result,) = calculate([f"={arithmetic}"])
     except (formualizer.ExcelEvaluationError, RuntimeError):
         return []
     return [float(result)] if isinstance(result, int | float) and math.isfinite(result) else []

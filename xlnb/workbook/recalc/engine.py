@@ -13,25 +13,22 @@ from xlnb.functions import FUNCTIONS
 from xlnb.functions.declare import WorksheetFunction
 from xlnb.workbook.addresses import Area, Place
 from xlnb.workbook.package import MAIN, xml_bytes
+from xlnb.workbook.recalc.arrays import ERRORS, Elementwise, fitted
 from xlnb.workbook.recalc.book import Book
 from xlnb.workbook.recalc.sheet import ErrorValue, Formula, Sheet, Stored
-from xlnb.workbook.recalc.translate import Translation, UnsupportedError
+from xlnb.workbook.recalc.translate import (
+    EACH,
+    FORMULA_NUMBER,
+    ONE_VALUE,
+    Translation,
+    Translator,
+    UnsupportedError,
+)
 
-_ERRORS = {
-    "Null": "#NULL!",
-    "Div": "#DIV/0!",
-    "Value": "#VALUE!",
-    "Ref": "#REF!",
-    "Name": "#NAME?",
-    "Num": "#NUM!",
-    "Na": "#N/A",
-    "Spill": "#SPILL!",
-    "Calc": "#CALC!",
-}
-_NOT_AVAILABLE = {"type": "Error", "kind": "Na"}
 _BLOCKED = {"type": "Error", "kind": "Spill"}
 # The engine refuses to spill more cells than this, so larger results are laid down for it.
 _LARGEST_SPILL = 10_000
+_LARGEST_ARRAY = 10_000_000
 _MOST_PASSES = 20
 
 
@@ -59,7 +56,7 @@ def evaluate(book: Book, keep_volatile: bool = False) -> Evaluation:
 
 def _stored(value: Any) -> Stored:
     if isinstance(value, dict):
-        return ErrorValue(_ERRORS.get(value["kind"], "#VALUE!"))
+        return ErrorValue(ERRORS.get(value["kind"], "#VALUE!"))
     return value if isinstance(value, str | bool) else float(value or 0)
 
 
@@ -69,7 +66,7 @@ def _call(function: WorksheetFunction, *arguments: Any) -> Any:
         return [
             row
             if dict not in map(type, row)
-            else [_ERRORS.get(c["kind"], "#VALUE!") if isinstance(c, dict) else c for c in row]
+            else [ERRORS.get(c["kind"], "#VALUE!") if isinstance(c, dict) else c for c in row]
             for row in rows
         ]
 
@@ -84,6 +81,12 @@ class _Engine:
             f: "is a data table" for f in book.formulas if f.style == "table"
         }
         self.results: dict[Formula, list[list[Any]]] = {}
+        self.kept |= {
+            f: "is an array formula over a huge area"
+            for f in book.formulas
+            if f.style == "array" and f.area.height * f.area.width > _LARGEST_ARRAY
+        }
+        self._each = Elementwise()
         self._laid_down: dict[Formula, list[list[Any]]] = {}
         self._areas: dict[tuple[str, Place], Area] = {}
         self._may_spill: set[Formula] = set()
@@ -117,12 +120,12 @@ class _Engine:
         return is_final
 
     def _translations(self) -> dict[Formula, Translation]:
-        translations = {}
+        translations, translate = {}, Translator(self.book, self._areas)
         for formula in self.book.formulas:
             if formula in self.kept:
                 continue
             try:
-                translation = Translation(self.book, formula, self._areas)
+                translation = translate(formula)
             except UnsupportedError as error:
                 self.kept[formula] = str(error)
                 continue
@@ -161,9 +164,8 @@ class _Engine:
                 # A stored spill would block the new one.
                 for place in sheet.within(formula.area):
                     sheet.store(place, None)
-                sheet.set_formula(
-                    formula.place, f"XLNB_RESULT({numbers[formula]},{translations[formula].text})"
-                )
+                text = translations[formula].text.replace(FORMULA_NUMBER, str(numbers[formula]))
+                sheet.set_formula(formula.place, f"XLNB_RESULT({numbers[formula]},{text})")
             for formula, rows in self._laid_down.items():
                 if formula.sheet is original:
                     cells = (cell for row in rows for cell in row)
@@ -178,6 +180,8 @@ class _Engine:
             )
             workbook.set_temporal_egress("serial")
             workbook.register_function("XLNB_RESULT", self._record, min_args=2, max_args=2)
+            workbook.register_function(ONE_VALUE, self._one_value, min_args=2, max_args=2)
+            workbook.register_function(EACH, self._each, min_args=2, max_args=255)
             for name, function in FUNCTIONS.items():
                 required = sum(not argument.optional for argument in function.arguments)
                 workbook.register_function(
@@ -201,7 +205,7 @@ class _Engine:
         formula = self.book.formulas[int(number)]
         rows = value if isinstance(value, list) else [[value]]
         if formula.style == "array":
-            rows = _fitted(rows, formula.area)
+            rows = fitted(rows, formula.area.height, formula.area.width)
         self.results[formula] = rows = [
             [0.0 if cell is None else cell for cell in row] for row in rows
         ]
@@ -209,12 +213,27 @@ class _Engine:
             rows if formula in self._may_spill and 1 < _size(rows) <= _LARGEST_SPILL else rows[0][0]
         )
 
+    def _one_value(self, number: float, value: Any) -> Any:
+        if not isinstance(value, list):
+            return value
+        if _size(value) > 1:
+            self.kept[self.book.formulas[int(number)]] = (
+                "gives an array to a function that the engine cannot apply to one"
+            )
+        return value[0][0]
+
     def _inspect(self, formula: Formula, workbook: Any) -> None:
         rows = self.results.get(formula)
         if rows is None:
+            # Some errors cut the formula short, before its value can be recorded.
+            error = workbook.get_value(
+                formula.sheet.name, formula.place[0] + 1, formula.place[1] + 1
+            )
+            self.results[formula] = rows = [[error]]
+        if isinstance(rows[0][0], dict) and rows[0][0]["kind"] == "Circ":
             self.kept[formula] = "is part of a circular reference"
         elif any(
-            isinstance(cell, dict) and cell["kind"] not in _ERRORS for row in rows for cell in row
+            isinstance(cell, dict) and cell["kind"] not in ERRORS for row in rows for cell in row
         ):
             self.kept[formula] = "uses something that the engine lacks"
         elif _size(rows) > 1 and formula not in self._may_spill:
@@ -253,19 +272,3 @@ class _Engine:
 
 def _size(rows: list[list[Any]]) -> int:
     return len(rows) * len(rows[0])
-
-
-def _fitted(rows: list[list[Any]], area: Area) -> list[list[Any]]:
-    """A result in a fixed array area: a lone row or column repeats, and cells beyond are #N/A."""
-    limits.require_at_most(
-        limits.WORKBOOK_CELLS // 10, area.height * area.width, "cells in one array formula", ""
-    )
-    wide = [
-        (row * area.width if len(row) == 1 else row + [_NOT_AVAILABLE] * area.width)[: area.width]
-        for row in rows
-    ]
-    return (
-        wide * area.height
-        if len(wide) == 1
-        else wide + [[_NOT_AVAILABLE] * area.width] * area.height
-    )[: area.height]

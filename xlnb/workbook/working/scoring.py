@@ -97,7 +97,7 @@ def lay_steps(page: Page, tables: Tables, query: Mapping[str, str], in_logs: boo
             _weighted_log(tables, term, reading, at) if in_logs else block.factor(reading, at)
             for at in range(size)
         )
-        cell = query[block.feature.name] if block.feature.name in query else None
+        cell = query.get(block.feature.name)
         shown = (
             Formula(f'IF({cell}="","",{cell})') if cell and block.feature.kind != "text" else None
         )
