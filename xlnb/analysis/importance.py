@@ -32,7 +32,7 @@ def _known_classes(model: NaiveBayes, sample: Sample) -> Sample:
 
 
 def importance(model: NaiveBayes, sample: Sample) -> Grid:
-    """Columns ranked by how much the log loss rises when they are blanked."""
+    """Columns ranked by what each says alone, beside what it adds to all the others."""
     model.score(sample.table).complete()
     sample = _known_classes(model, sample)
     truth, weights, size = sample.class_codes, sample.row_weights, len(model.classes)
@@ -42,17 +42,25 @@ def importance(model: NaiveBayes, sample: Sample) -> Grid:
         return float(np.average(log_losses(normalized(scores.copy()), truth), weights=weights))
 
     full_loss, cautions = loss(everything), column_warnings(model, sample)
-    rows: Grid = []
+    prior_loss, rows = loss(np.tile(model.log_start, (len(truth), 1))), []
     for name in model.inputs:
         reading = [term for term in model.terms if name in term[0].inputs]
         rise = loss(everything - _evidence(reading, sample, size)) - full_loss
-        alone = model.log_start + _evidence([(f, 1.0) for f, _ in reading[:1]], sample, size)
+        # A tuned weight allows for the other columns, so alone the column's first view counts once.
+        first_view = [(feature, 1.0) for feature, _ in reading if feature.kind != "rule"][:1]
+        alone = model.log_start + _evidence(first_view, sample, size)
         accuracy = float(np.average(alone.argmax(axis=1) == truth, weights=weights))
-        rows.append(
-            [name, rise, accuracy, " ".join(text for names, text in cautions if name in names)]
-        )
+        warning = " ".join(text for names, text in cautions if name in names)
+        rows.append((name, prior_loss - loss(alone), rise, accuracy, warning))
     rows.sort(key=lambda row: row[1:3], reverse=True)
-    return [["Column", "Log loss added without it", "Accuracy alone", "Warning"], *rows]
+    header = [
+        "Column",
+        "Log loss saved alone",
+        "Log loss added without it",
+        "Accuracy alone",
+        "Warning",
+    ]
+    return [[*row] for row in (header, *rows)]
 
 
 def column_warnings(model: NaiveBayes, sample: Sample) -> list[tuple[list[str], str]]:

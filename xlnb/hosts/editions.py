@@ -9,7 +9,7 @@ from xlnb.workbook.addresses import Area
 from xlnb.workbook.builder import Builder
 from xlnb.workbook.package import Package
 from xlnb.workbook.page import Page
-from xlnb.workbook.style import INK, RULE
+from xlnb.workbook.style import INK, RULE, STYLES
 
 
 class Edition(Enum):
@@ -30,7 +30,16 @@ class EditionBuilder(Builder):
         """Shows a formula's text, then the formula with room for `rows`. Returns its spill, as in H1#."""
         page.prose("=" + re.sub(r"\$(?=[A-Z\d])", "", formula), "code")
         area = Area(page.skip(rows + 1), page.left, rows, page.right - page.left + 1)
-        self._write(page, area, formula, "")
+        self._write(page, area, formula, "left")
+        first = Area(area.top, area.left).address
+        decimals = self.overlay(
+            num_format=STYLES["tiny"]["num_format"], bottom=1, bottom_color=RULE
+        )
+        has_decimals = {
+            "type": "formula",
+            "criteria": f"IF(ISNUMBER({first}),{first}<>ROUND({first},4))",
+        }
+        page.worksheet.conditional_format(*area.corners, has_decimals | {"format": decimals})
         # A spill has no fixed size, so its look follows whichever cells it fills.
         for part, look in [(area.row(0), self._spill_header)] * has_header + [
             (area, self._spill_cell)

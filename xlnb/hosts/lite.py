@@ -1,9 +1,9 @@
 """xlwings Lite: one main.py that carries the package's own source, and workbooks that embed it."""
 
 import base64
+import bz2
 import json
 import textwrap
-import zlib
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -43,14 +43,14 @@ import json
 import pathlib
 import sys
 import tempfile
-import zlib
+import bz2
 
 SOURCE = """
 {source}
 """
 
 _folder = tempfile.TemporaryDirectory()
-for _name, _text in json.loads(zlib.decompress(base64.b64decode(SOURCE))).items():
+for _name, _text in json.loads(bz2.decompress(base64.b64decode(SOURCE))).items():
     _path = pathlib.Path(_folder.name, "xlnb", _name)
     _path.parent.mkdir(parents=True, exist_ok=True)
     _path.write_text(_text, encoding="utf-8")
@@ -77,7 +77,7 @@ def bundled_sources() -> dict[str, str]:
 
 
 def main_py() -> str:
-    packed = base64.b64encode(zlib.compress(json.dumps(bundled_sources()).encode(), 9)).decode()
+    packed = base64.b64encode(bz2.compress(json.dumps(bundled_sources()).encode(), 9)).decode()
     usage = "\n".join(f"={function.usage}" for function in FUNCTIONS.values())
     return _MAIN.format(
         version=xlnb.__version__, usage=usage, source="\n".join(textwrap.wrap(packed, 100))

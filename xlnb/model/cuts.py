@@ -8,6 +8,8 @@ from xlnb.model.class_numbers import ClassNumbers
 from xlnb.types import Floats, Ints
 
 CANDIDATES = 256
+# The full price would hide a plain effect in a modest table, such as that of childhood on the Titanic.
+_FIRST_CUT_PRICE = 0.8
 
 
 def cuts_above(numbers: ClassNumbers, values: Floats) -> Floats:
@@ -48,7 +50,11 @@ def entropy_cuts(numbers: ClassNumbers) -> Floats:
     spans = [(0, len(values))]
     while spans:
         start, end = spans.pop()
-        split = _worthwhile_split(running[start : end + 1]) if end - start > 1 else 0
+        split = (
+            _worthwhile_split(running[start : end + 1], 1.0 if chosen else _FIRST_CUT_PRICE)
+            if end - start > 1
+            else 0
+        )
         if split:
             chosen.append(start + split - 1)
             spans += [(start, start + split), (start + split, end)]
@@ -60,7 +66,7 @@ def _times_log(counts: Floats) -> Floats:
     return counts * np.log(counts + 1e-300)
 
 
-def _worthwhile_split(running: Floats) -> int:
+def _worthwhile_split(running: Floats, price: float) -> int:
     """The best place to split a run of cumulative counts; 0 if no split pays for itself."""
     sides = np.abs(running - running[[0, -1], None])
     sizes = sides @ np.ones(sides.shape[2])
@@ -75,4 +81,4 @@ def _worthwhile_split(running: Floats) -> int:
     cost = math.log(size - 1) + math.log(3**classes - 2) - classes * before / size
     for side in (0, 1):
         cost += np.count_nonzero(sides[side, split]) * information[side, split] / sizes[side, split]
-    return split if before - after[split - 1] > cost else 0
+    return split if before - after[split - 1] > price * cost else 0

@@ -131,7 +131,7 @@ def _probabilities(
     if len(values) > 1 or key_of(values[0]) not in _OPPOSITES:
         return Probability(name, settings, table, values), ()
     opposite = _OPPOSITES[key_of(values[0])]
-    remark = f"{quote(text_of(opposite))} has the rest of the probability."
+    remark = f"The rest goes to {quote(text_of(opposite))}."
     return Probability(name, settings, np.vstack([table, 1 - table]), [*values, opposite]), (
         remark,
     )

@@ -24,7 +24,7 @@ def lay_tables(book: Builder, findings: Findings) -> None:
     header, *rows = probability_table(model, model.label)
     page.table(header, rows, ["left", "four"])
     for feature, weight in model.terms:
-        page.skip()
+        page.gap()
         rows = feature.table("probability")
         title = f"{feature.name} ({feature.kind}{f', weight {weight:.3g}' * bool(model.tuning)})"
         area = page.table(

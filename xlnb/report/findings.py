@@ -7,6 +7,8 @@ from typing import Any
 from xlnb.analysis.importance import column_warnings, importance
 from xlnb.analysis.metrics import figures
 from xlnb.analysis.outcomes import Outcomes, cross_validated
+from xlnb.cells.values import text_of
+from xlnb.errors import clip
 from xlnb.model.model import NaiveBayes
 from xlnb.model.sample import Sample
 from xlnb.model.train import Task, count, train
@@ -36,6 +38,10 @@ class Findings:
             if favoured is None
             else favoured
         )
+
+    @property
+    def positive_text(self) -> str:
+        return clip(f"{self.model.label} = {text_of(self.model.classes[self.positive])}", 50)
 
 
 def steps_needed(task: Task) -> int:

@@ -43,8 +43,7 @@ def lay_performance(book: Builder, findings: Findings) -> None:
         *Area(area.top, 2, size, size).corners,
         {"type": "2_color_scale", "min_color": "#FFFFFF", "max_color": "#8FCBD1"},
     )
-    positive = model.classes[findings.positive]
-    page.heading(f"Finding '{text_of(positive)}'")
+    page.heading(f"Finding {findings.positive_text}")
     top = page.skip(2 * _CHART_ROWS)
     page.worksheet.print_area(0, 0, page.row, page.right)
     page.heading("The charts' points")
@@ -94,39 +93,32 @@ def _lay_curve(book: Builder, page: Page, findings: Findings, name: str, where: 
 
 def lay_importance(book: Builder, findings: Findings) -> None:
     header, *rows = findings.importance
-    page = book.page("Importance", [column_width((row[0] for row in rows), 36) + 4, 16, 14, 62])
+    page = book.page("Importance", [column_width((row[0] for row in rows), 36) + 4, 14, 16, 12, 58])
     page.title(
         "Which columns matter",
-        "How much the log loss on the training rows rises when a column is blanked. Below 0, the model does better "
-        "without the column, usually because it repeats others.",
+        "On the training rows: how much a column lowers the log loss alone, and how much the log "
+        "loss rises without it. A column that is strong alone but adds nothing repeats others.",
     )
     bars = min(len(rows), _MOST_BARS)
-    where = Area(page.skip(bars + 6), 1, bars + 5, 4)
-    area = page.table(header, rows, ["left wrap", "four", "percent1", "indent wrap"])._replace(
-        height=bars
-    )
+    height = bars * 3 // 2 + 6
+    where = Area(page.skip(height + 1), 1, height, 5)
+    styles = ["left wrap", "four", "four", "percent1", "indent wrap"]
+    area = page.table(header, rows, styles)._replace(height=bars)
+    series = [
+        Series(str(header[at]), area.column(0), area.column(at), SERIES[2 - at]) for at in (1, 2)
+    ]
     if bars:
-        bar_chart(
-            book,
-            page,
-            str(header[1]),
-            [Series("Importance", area.column(0), area.column(1), SERIES[1])],
-            where,
-            "0.000",
-            horizontal=True,
-        )
+        bar_chart(book, page, "Log loss", series, where, "0.000", horizontal=True)
 
 
 def lay_evidence(book: Builder, findings: Findings) -> None:
-    model, positive = findings.model, text_of(findings.model.classes[findings.positive])
+    model, positive = findings.model, findings.positive_text
     page = book.page("Evidence", [50, 14, 14, 30])
     page.title(
-        f"What points to '{positive}'",
+        f"What points to {positive}",
         "Each step of +1 doubles the odds, and each step of −1 halves them. With two classes, a row's steps add up.",
     )
-    strongest = sorted(findings.importance[1:], key=lambda row: (row[2], row[1]), reverse=True)[
-        :_EVIDENCE_COLUMNS
-    ]
+    strongest = findings.importance[1 : 1 + _EVIDENCE_COLUMNS]
     rows = [
         [clip(f"{name}: {value}", 50), steps, 2**steps]
         for name in (str(row[0]) for row in strongest)
@@ -144,7 +136,7 @@ def lay_evidence(book: Builder, findings: Findings) -> None:
         bar_chart(
             book,
             page,
-            f"Evidence for '{positive}'",
+            f"Evidence for {positive}",
             [Series("Steps", area.column(0), area.column(1))],
             where,
             "+0.0;−0.0",

@@ -67,7 +67,7 @@ def _sentences(findings: Findings) -> list[str]:
     if useful := [
         str(row[0]) for row in findings.importance[1:4] if isinstance(row[1], float) and row[1] > 0
     ]:
-        sentences.append(f"It relies most on: {listing(useful)}.")
+        sentences.append(f"The most telling columns: {listing(useful)}.")
     if skipped := [
         source.name for source in model.sources if source.name not in (*model.inputs, model.label)
     ]:

@@ -7,7 +7,7 @@ from typing import Any
 from xlnb.model.model import NaiveBayes
 from xlnb.workbook.addresses import Area
 from xlnb.workbook.builder import Builder
-from xlnb.workbook.page import Page
+from xlnb.workbook.page import Formula, Page
 from xlnb.workbook.working.query import lay_query, lay_shares_chart
 from xlnb.workbook.working.scoring import Steps, lay_steps
 from xlnb.workbook.working.tables import Tables
@@ -56,7 +56,8 @@ def lay_worked(
     query: Mapping[str, Any],
 ) -> Worked:
     """`source` is a table already on a page, a grid to show here, or None for a typed model."""
-    data = source
+    page.skip()
+    answer_row, data = page.skip(), source
     if not (data is None or isinstance(data, Data)):
         page.heading("The data")
         data = lay_data(page, data)
@@ -76,4 +77,20 @@ def lay_worked(
     page.heading("Step 3. Multiply, then divide by the sum")
     steps = lay_steps(page, tables, cells)
     lay_shares_chart(book, page, steps)
+    with page.at(answer_row):
+        page.set_height(answer_row, 24)
+        answer = [
+            f"Predicted {model.label}",
+            Formula(steps.decision),
+            Formula(f"MAX({steps.shares.absolute})"),
+        ]
+        page.line(
+            answer,
+            [
+                "result large left shrink",
+                "result large right shrink",
+                "result large right percent1",
+            ],
+            [1, 2],
+        )
     return Worked(data, tables, area, steps)

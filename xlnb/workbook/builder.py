@@ -62,6 +62,8 @@ class Builder:
         return self.pages[-1]
 
     def uncomputed(self) -> bytes:
+        for page in self.pages:
+            page.paginate()
         self.workbook.close()
         return self._stream.getvalue()
 

@@ -13,6 +13,9 @@ from xlnb.workbook.style import text_width
 
 _LINE_HEIGHT = 15
 _TALLEST_ROW = 409
+# Within the margins, upright.
+_A4_POINTS = (523, 748)
+_POINTS_PER_CHARACTER = 5.5
 
 
 class Formula(str):
@@ -45,13 +48,15 @@ class Page:
         self.widths = [2.0]
         self.row, self.left, self.right = 0, 1, len(widths)
         self.has_formulas = False
+        self._gaps: list[int] = []
         self._heights: dict[int, float] = {}
         worksheet.set_column(0, 0, 2)
         self.add_columns(widths)
 
-    def add_columns(self, widths: Sequence[float]) -> None:
+    def add_columns(self, widths: Sequence[float], style: str = "") -> None:
         for width in widths:
-            self.worksheet.set_column(len(self.widths), len(self.widths), width)
+            look = self.style(style) if style else None
+            self.worksheet.set_column(len(self.widths), len(self.widths), width, look)
             self.widths.append(width)
 
     def put(self, row: int, column: int, value: Any, style: str = "", span: int = 1) -> str:
@@ -111,6 +116,29 @@ class Page:
         self.row += rows
         return self.row - rows
 
+    def gap(self) -> None:
+        """A blank row, at which a printed page may end."""
+        if self.left == 1:
+            self._gaps.append(self.row)
+        self.skip()
+
+    def paginate(self) -> None:
+        """Breaks printed pages at gaps, so that no table or chart is cut in two."""
+        across, down = (
+            _A4_POINTS if self.worksheet.orientation else (_A4_POINTS[1] + 20, _A4_POINTS[0] - 25)
+        )
+        room = down * max(1.0, sum(self.widths[: self.right + 1]) * _POINTS_PER_CHARACTER / across)
+        breaks, start, last = [], 0.0, (0, 0.0)
+        height, row = 0.0, 0
+        for gap in [*sorted(set(self._gaps)), self.row]:
+            height += sum(self._heights.get(each, _LINE_HEIGHT) for each in range(row, gap))
+            if height - start > room and last[1] > start + room / 4:
+                breaks.append(last[0])
+                start = last[1]
+            row, last = gap, (gap, height)
+        if not self.worksheet.hbreaks:
+            self.worksheet.set_h_pagebreaks(breaks)
+
     def title(self, text: str, subtitle: str = "") -> None:
         self.set_height(self.row, 34)
         self.put(self.skip(), self.left, text, "title")
@@ -118,7 +146,7 @@ class Page:
             self.prose(subtitle, "note")
 
     def heading(self, text: str) -> None:
-        self.skip()
+        self.gap()
         self.set_height(self.row, 22)
         for column in range(self.left, self.right + 1):
             self.put(self.row, column, None, "heading")

@@ -38,6 +38,7 @@ STYLES: dict[str, dict[str, Any]] = {
     "code": {"font_name": "Consolas", "font_size": 10, "font_color": INK},
     "warning": {"font_color": BAD, "bold": True},
     "bold": {"bold": True},
+    "large": {"font_size": 14},
     "unseen": {"num_format": ";;;"},
     "wrap": {"text_wrap": True},
     "left": {"align": "left"},
@@ -60,7 +61,7 @@ STYLES: dict[str, dict[str, Any]] = {
 def text_width(text: str) -> float:
     """About how many digits of the default font the text is as wide as."""
     if text.isascii():
-        return len(text) * 0.95 + sum(map(str.isupper, text)) * 0.25
+        return len(text) * 0.9 + sum(map(str.isupper, text)) * 0.25
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
 
 

@@ -17,7 +17,6 @@ from xlnb.workbook.working.query import lay_shares_chart
 from xlnb.workbook.working.scoring import Steps, lay_totals
 
 WIDTHS = [28, *[12.5] * 6]
-_FUNCTION_WIDTHS = [3, 20, 32, 15, 15, 15, 15]
 
 
 class Figure(NamedTuple):
@@ -54,8 +53,11 @@ class Lesson:
             return ""
         if not self._function_left:
             self._function_left = len(page.widths) + 1
-            page.add_columns(_FUNCTION_WIDTHS)
-            page.worksheet.set_landscape()
+            page.add_columns([3, 24, 32], "left")
+            page.add_columns([14] * 4, "right")
+            # The functions print on pages of their own.
+            page.worksheet.fit_to_pages(2, 0)
+            page.worksheet.set_v_pagebreaks([self._function_left - 1])
             with page.at(3, self._function_left, len(page.widths) - 1):
                 page.heading("The same with xlnb's functions")
                 self._function_row = page.row

@@ -172,6 +172,7 @@ def _fare_alone(lesson: Lesson) -> None:
     )
     page.heading("The curves fit the fares poorly")
     where = Area(page.skip(18), 1, 18, 7)
+    page.heading("The chart's points")
     assert worked.data is not None
     fares = worked.data.ranges(page)["Fare"]
     rows = []
@@ -192,6 +193,7 @@ def _fare_alone(lesson: Lesson) -> None:
     names = [f"{name}: {what}" for what in ("histogram", "curve") for name in _CLASSES]
     points = page.table(["Fare", *names], rows, ["left", "four"])
     top = f"MAX({points.column(1).absolute})"
+    page.skip()
     line = page.table(
         ["Boundary", "Height"],
         [[Formula(computed[0]), 0], [Formula(computed[0]), Formula(top)]],

@@ -27,7 +27,7 @@ class Block(ABC, Generic[F]):
         self.page = context.page
         self.data = context.columns.get(feature.name)
         self.title = context.titles.get(feature.name, feature.name)
-        self.page.skip()
+        self.page.gap()
         self.lay_out()
 
     @abstractmethod

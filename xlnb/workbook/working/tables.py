@@ -82,7 +82,9 @@ class Tables:
             missed = [f"SUMPRODUCT(--{self.context.labelled})-SUM({self.class_counts.absolute})"]
             missed += [block.uncounted for block in self.blocks if block.uncounted]
             self.uncounted = page.entry(
-                "Cells these tables miss", Formula("+".join(f"({each})" for each in missed)), "cell"
+                "Check: cells not counted",
+                Formula("+".join(f"({each})" for each in missed)),
+                "cell",
             )
         else:
             self.uncounted = ""
