@@ -55,6 +55,7 @@ class Predictions(NamedTuple):
             sheet_name="Predictions",
             freeze_row=1,
             autofilter=True,
+            page_setup={"landscape": True, "fit_to_pages": (1, 0), "repeat_rows": (0, 0)},
             datetime_format="yyyy-mm-dd hh:mm",
             header_format=Format().set_bold().set_font_color("#FFFFFF").set_background_color(INK),
             column_widths=[

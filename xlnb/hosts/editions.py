@@ -23,28 +23,25 @@ class EditionBuilder(Builder):
         super().__init__(title)
         self.edition = edition
         self.has_functions = edition is not Edition.PLAIN
-        self._spill_header = self.overlay(bold=True, font_color=INK, bg_color="#E4EBF3")
-        self._spill_cell = self.overlay(bottom=1, bottom_color=RULE)
 
     def spill(self, page: Page, formula: str, rows: int = 1, has_header: bool = True) -> str:
         """Shows a formula's text, then the formula with room for `rows`. Returns its spill, as in H1#."""
         page.prose("=" + re.sub(r"\$(?=[A-Z\d])", "", formula), "code")
         area = Area(page.skip(rows + 1), page.left, rows, page.right - page.left + 1)
         self._write(page, area, formula, "left")
-        first = Area(area.top, area.left).address
-        decimals = self.overlay(
-            num_format=STYLES["tiny"]["num_format"], bottom=1, bottom_color=RULE
-        )
+        # A spill has no fixed size, so its look follows whichever cells it fills.
+        body = Area(area.top + has_header, area.left, max(rows - has_header, 1), area.width)
+        first, lined = Area(body.top, body.left).address, {"bottom": 1, "bottom_color": RULE}
         has_decimals = {
             "type": "formula",
             "criteria": f"IF(ISNUMBER({first}),{first}<>ROUND({first},4))",
         }
-        page.worksheet.conditional_format(*area.corners, has_decimals | {"format": decimals})
-        # A spill has no fixed size, so its look follows whichever cells it fills.
-        for part, look in [(area.row(0), self._spill_header)] * has_header + [
-            (area, self._spill_cell)
-        ]:
-            page.worksheet.conditional_format(*part.corners, {"type": "no_blanks", "format": look})
+        rules = [(body, has_decimals, lined | STYLES["tiny"]), (body, {"type": "no_blanks"}, lined)]
+        rules += [(area.row(0), {"type": "no_blanks"}, STYLES["subheader"])] * has_header
+        for part, rule, look in rules:
+            page.worksheet.conditional_format(
+                *part.corners, rule | {"format": self.overlay(**look)}
+            )
         return f"{area.cell()}#"
 
     def message(self, page: Page, formula: str) -> None:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from xlnb import limits
 from xlnb.cells.spelling import MONTH, USUAL
-from xlnb.cells.values import Fault, Value, read_cell, read_text
+from xlnb.cells.values import Fault, Value, read_cell, read_text, text_of
 from xlnb.model.block import damaged
 from xlnb.types import Cell
 
@@ -34,7 +34,8 @@ class TextWriter:
 
     def cell(self, value: Value) -> Cell:
         if not isinstance(value, str):
-            return value if isinstance(value, float | bool) else ""
+            # TRUE is written as text, since LibreOffice can turn the real one into 1.
+            return value if isinstance(value, float) else "" if value is None else text_of(value)
         text = _guarded(str(value))
         if (
             len(text) <= _PIECE

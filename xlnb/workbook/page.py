@@ -70,7 +70,7 @@ class Page:
         elif value is None or value == "" or value != value:
             sheet.write_blank(row, column, None, look)
         elif isinstance(value, bool):
-            sheet.write_boolean(row, column, value, look)
+            sheet.write_boolean(row, column, value, self.style(f"{style} truth"))
         elif isinstance(value, int | float) and math.isfinite(value):
             sheet.write_number(row, column, value, look)
         elif isinstance(value, date | time | timedelta):

@@ -47,6 +47,8 @@ STYLES: dict[str, dict[str, Any]] = {
     "center": {"align": "center"},
     "shrink": {"shrink": True},
     "fraction": {"num_format": "?/????"},
+    # LibreOffice would show a styled TRUE as 1.
+    "truth": {"num_format": '"TRUE";"TRUE";"FALSE"'},
     "whole": {"num_format": "#,##0"},
     "two": {"num_format": "0.00"},
     "three": {"num_format": "0.000"},

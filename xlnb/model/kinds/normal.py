@@ -18,7 +18,7 @@ from xlnb.model.settings import Settings
 from xlnb.types import Floats, Grid
 
 # Below this, a density is 0 in floating point, which is when e1071 replaces it.
-_LOG_SMALLEST = math.log(5e-324)
+_LOG_SMALLEST = math.log(5e-324) - math.log(2)
 
 
 def _divisors(counts: Floats, settings: Settings) -> Floats:
@@ -105,6 +105,8 @@ class Normal(Feature):
         sds = np.sqrt(self.sds**2 + self.added_variance) if self.added_variance else self.sds
         if self._has_spread.all() and self._sizes.all():
             return self.means, sds
+        if self.settings.preset == "e1071" and (self._sizes > 1).all():
+            return self.means, np.where(self._has_spread, sds, E1071_FLOOR)
         mean, variance = self.overall
         lenders = self._has_spread * _divisors(self._sizes, self.settings)
         pooled = lenders @ sds**2 / lenders.sum() if lenders.any() else variance

@@ -95,7 +95,7 @@ def lay_your_data(lesson: Lesson) -> None:
 
 
 def lay_starter(book: EditionBuilder, page: Page) -> None:
-    """For the Lite starter: functions alone, over whole columns."""
+    """For the Lite starter: functions alone."""
     page.title(
         "Naive Bayes",
         "Open xlwings Lite from the Home tab. Then paste your own table over the yellow one, and edit the ranges.",

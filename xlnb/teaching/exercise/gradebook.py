@@ -156,7 +156,7 @@ class Gradebook:
                 7,
                 7,
                 8,
-                *[13] * len(self.steps),
+                *[max(map(len, step.split())) + 3 for step in self.steps],
                 26,
                 60,
                 column_width((row[-1] for row in rows), 40),

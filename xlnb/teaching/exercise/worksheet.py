@@ -1,6 +1,6 @@
 """A student's workbook."""
 
-from typing import Any
+from itertools import product
 
 from xlnb.cells.values import text_of
 from xlnb.teaching.exercise.paper import Line, Paper
@@ -11,6 +11,7 @@ from xlnb.workbook.style import BAD, GOOD
 
 # On a line, the answers start this many columns to the right of its tag.
 ANSWER_OFFSET = 3
+_SHOWN_AS = {"number": "0.0###", "score": "0.0######", "share": "0.0#%"}
 _HOW_TO_TYPE = "Fill in the yellow cells with fractions (2/9), decimals (0.222), percentages (22.2%) or formulas (=3/12). Keep three significant digits."
 
 
@@ -30,7 +31,7 @@ def student_workbook(paper: Paper, practice: bool) -> bytes:
     book = Builder(paper.title)
     size, columns = len(paper.classes), len(paper.table[0])
     data_widths = [30.0, 14.0] if columns == 2 else [14.0] * columns
-    work_widths = [5, 17, 36, *[12] * size, *([4, 44] if practice else [])]
+    work_widths = [5, 19, 36, *[12] * size, *([4, 52] if practice else [])]
     page = book.page("Exercise", [*data_widths, 3, *work_widths], landscape=True)
     page.worksheet.fit_to_pages(1, 1)
     page.title(paper.title)
@@ -76,75 +77,71 @@ def _lay_line(
     is_new_step: bool,
     practice: bool,
 ) -> None:
-    row, count = page.row, len(line.rules)
-    page.set_height(row, 19)
-    is_class = line.form == "class"
-    looks = [
-        "cell note left",
-        "cell bold left",
-        "cell left wrap",
-        "input right" + ("" if is_class else " fraction"),
-    ]
-    page.line([tag(line), line.step if is_new_step else None, line.label, *[None] * count], looks)
-    answers = Area(row, classes.left, 1, count)
-    if is_class:
+    answers = Area(page.row, classes.left, 1, len(line.rules))
+    page.set_height(page.row, 19)
+    # A fraction format is what makes a typed 2/9 a number and not a date.
+    answer_style = "input right" + " fraction" * (line.form in _SHOWN_AS)
+    looks = ["cell note left", "cell bold left", "cell left wrap", answer_style]
+    page.line(
+        [tag(line), line.step if is_new_step else None, line.label, *[None] * answers.width], looks
+    )
+    if line.form == "class":
         page.offer(answers.address, classes.absolute)
-    else:
-        # The fraction format makes a typed 2/9 a number, not a date. This shows it as a decimal.
-        look = book.overlay(num_format="0.0##%" if line.form == "share" else "General")
-        page.worksheet.conditional_format(
-            *answers.corners,
-            {
-                "type": "formula",
-                "criteria": f"ABS({Area(row, classes.left).address})<={1 if line.form == 'share' else 1e99}",
-                "format": look,
-            },
-        )
-        if line.form == "share":
-            page.worksheet.conditional_format(
-                *answers.corners,
-                {
-                    "type": "cell",
-                    "criteria": ">",
-                    "value": 1,
-                    "format": book.overlay(num_format="General"),
-                },
-            )
+    cells = [answers.cell(0, at) for at in range(answers.width)]
+    wrong = (
+        [
+            _is_wrong(line, cell, paper.answers[id_], classes)
+            for cell, id_ in zip(cells, line.ids, strict=True)
+        ]
+        if practice
+        else [""] * len(cells)
+    )
+    for cell, is_wrong in zip(cells, wrong, strict=True):
+        _dress(book, page, line, cell, is_wrong)
     if practice:
-        _lay_checks(book, page, paper, line, answers, classes)
+        after = Area(answers.top, classes.left + classes.width)
+        verdict = (
+            f'IF(OR({",".join(wrong)}),"✗",IF(COUNTA({answers.address})={answers.width},"✓",""))'
+        )
+        page.put(after.top, after.left, Formula(verdict), "bold center")
+        page.put(
+            after.top,
+            after.left + 1,
+            Formula(f'IF({after.address}="✗",{literal(line.hint)},"")'),
+            "note left shrink",
+        )
 
 
-def _lay_checks(
-    book: Builder, page: Page, paper: Paper, line: Line, answers: Area, classes: Area
-) -> None:
-    wrong: list[str] = []
-    for at, id_ in enumerate(line.ids):
-        cell, answer = answers.cell(0, at), paper.answers[id_]
-        if line.form == "class":
-            is_right = f'TRIM({cell}&"")={classes.cell(0, int(answer))}&""'
-        else:
-            typed = f"IF({cell}>1,{cell}/100,{cell})" if line.form == "share" else cell
-            is_right = (
-                f"IFERROR(ABS({typed}-{literal(answer)})<={literal(line.tolerance(answer))},FALSE)"
-            )
-        wrong.append(f'IFERROR(AND({cell}<>"",NOT({is_right})),TRUE)')
-        for test, color, fill in ((wrong[-1], BAD, "#FBE0DD"), (f'{cell}<>""', GOOD, "#DDF2E1")):
-            rule: dict[str, Any] = {
+def _is_wrong(line: Line, cell: str, answer: float, classes: Area) -> str:
+    if line.form == "class":
+        is_right = f'TRIM({cell}&"")={classes.cell(0, int(answer))}&""'
+    else:
+        typed = f"IF({cell}>1,{cell}/100,{cell})" if line.form == "share" else cell
+        is_right = (
+            f"IFERROR(ABS({typed}-{literal(answer)})<={literal(line.tolerance(answer))},FALSE)"
+        )
+    return f'IFERROR(AND({cell}<>"",NOT({is_right})),TRUE)'
+
+
+def _dress(book: Builder, page: Page, line: Line, cell: str, is_wrong: str) -> None:
+    """Shows an answer as a decimal, and in practice mode as red or green.
+
+    LibreOffice applies only the first rule that matches, so each rule sets both.
+    """
+    colors: dict[str, dict[str, str]] = {f'{cell}<>""': {}}
+    if is_wrong:
+        colors = {
+            is_wrong: {"font_color": BAD, "bg_color": "#FBE0DD"},
+            f'{cell}<>""': {"font_color": GOOD, "bg_color": "#DDF2E1"},
+        }
+    formats = {f"{cell}>1": {"num_format": "0.0#"}} if line.form == "share" else {}
+    formats["TRUE"] = {"num_format": _SHOWN_AS[line.form]} if line.form in _SHOWN_AS else {}
+    for (state, color), (size, shown) in product(colors.items(), formats.items()):
+        if color or shown:
+            rule = {
                 "type": "formula",
-                "criteria": test,
-                "format": book.overlay(font_color=color, bg_color=fill),
+                "criteria": f"AND({state},{size})",
+                "format": book.overlay(**color, **shown),
+                "stop_if_true": True,
             }
-            page.worksheet.conditional_format(*Area(answers.top, answers.left + at).corners, rule)
-    any_wrong, after = f"OR({','.join(wrong)})", classes.left + classes.width
-    page.put(
-        answers.top,
-        after,
-        Formula(f'IF({any_wrong},"✗",IF(COUNTA({answers.address})={answers.width},"✓",""))'),
-        "bold center",
-    )
-    page.put(
-        answers.top,
-        after + 1,
-        Formula(f'IF({Area(answers.top, after).address}="✗",{literal(line.hint)},"")'),
-        "note left shrink",
-    )
+            page.worksheet.conditional_format(cell.replace("$", ""), rule)

@@ -16,8 +16,12 @@ F = TypeVar("F", bound=Feature)
 _MOST_VALUES_WITH_SPARES = 30
 
 
-def query_key(cell: str) -> str:
-    return f'IF(ISNA({cell}),"",TRIM(SUBSTITUTE({cell}&"","\xa0"," ")))'
+def query_key(cell: str, spell_truths: bool = True) -> str:
+    """As text, TRUE is 1 in LibreOffice and WAHR in German. A typed table needs it in English."""
+    text = f'TRIM(SUBSTITUTE({cell}&"","\xa0"," "))'
+    if spell_truths:
+        text = f'IF(ISLOGICAL({cell}),IF({cell},"TRUE","FALSE"),{text})'
+    return f'IF(ISNA({cell}),"",{text})'
 
 
 class CountedBlock(Block[F]):
@@ -93,7 +97,7 @@ class CategoryBlock(CountedBlock[Category]):
         if data is None:
             is_fixed = feature.kind == "probability" or feature.settings.preset == "e1071"
             self.lay_counts(
-                feature.groups,
+                [text_of(group) if isinstance(group, bool) else group for group in feature.groups],
                 lambda row, at: float(feature.counts[row, at]),
                 len(feature.values),
                 feature.shares if is_fixed else None,
@@ -129,7 +133,7 @@ class CategoryBlock(CountedBlock[Category]):
         )
 
     def reading(self, query: Mapping[str, str]) -> str:
-        typed = query_key(query[self.feature.name])
+        typed = query_key(query[self.feature.name], spell_truths=self.data is None)
         if self.feature.settings.counts_blanks(self.feature.name) or None in self.feature.values:
             marks = [
                 "",

@@ -122,7 +122,17 @@ class RuleBlock(Block[Rule]):
 
 def _test(condition: Condition, cell: str) -> str:
     if condition.test in VALUE_TESTS:
-        wanted = key(literal(condition.value)) if condition.value is not None else '""'
+        wanted = (
+            key(
+                literal(
+                    condition.value
+                    if isinstance(condition.value, float)
+                    else text_of(condition.value)
+                )
+            )
+            if condition.value is not None
+            else '""'
+        )
         typed = query_key(cell)
         return f"{typed}={wanted}" if condition.test == "is" else f'{typed}<>{wanted},{typed}<>""'
     number = number_in(cell)

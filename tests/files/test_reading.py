@@ -1,0 +1,206 @@
+"""A file as people really save it gives the model of the clean one."""
+
+import csv
+import datetime
+import io
+import zipfile
+
+import pandas as pd
+import pytest
+import xlsxwriter
+
+import xlnb
+from tests.support import office, sheets
+
+CLEAN = [["City", "Amount", "Rate", "Joined", "Plan"]] + [
+    [
+        ["Köln", "NA", "São Paulo"][n % 3],
+        987.25 + 113.5 * n,
+        (n + 1) / 40,
+        datetime.date(2024, 1 + n % 12, 3 + 2 * n),
+        ["basic", "plus"][n % 5 < 2],
+    ]
+    for n in range(12)
+]
+EXPECTED = xlnb.train(pd.DataFrame(CLEAN[1:], columns=CLEAN[0]), "Plan").table(show="count")
+
+
+def spelled(amount=str, rate=str, day=str):
+    return [
+        CLEAN[0],
+        *([city, amount(a), rate(r), day(d), plan] for city, a, r, d, plan in CLEAN[1:]),
+    ]
+
+
+def text(rows, delimiter=",", encoding="utf-8", ending="\n"):
+    stream = io.StringIO()
+    csv.writer(stream, delimiter=delimiter, lineterminator=ending).writerows(rows)
+    return stream.getvalue().encode(encoding)
+
+
+def german(number):
+    return f"{number:,}".translate(str.maketrans(",.", ".,"))
+
+
+LAYOUTS = {
+    "clean": CLEAN,
+    "title": [["Customers, 2024"], ["Exported", "today"], [], *CLEAN],
+    "offset": [[], [], *([None, None, *row] for row in CLEAN)],
+    "gaps": [
+        [*row[:2], None, *row[2:]] if row else row for row in [*CLEAN[:5], [], *CLEAN[5:], [], []]
+    ],
+    "footer": [*CLEAN, ["Total", 19338, None, None, None], [], ["Source: our own records"]],
+    "joined files": [*CLEAN[:6], *CLEAN[:1], *CLEAN[6:]],
+    "case and spaces": [
+        CLEAN[0],
+        *CLEAN[1:-1],
+        [f" {CLEAN[-1][0].upper()}\xa0", *CLEAN[-1][1:4], "BASIC "],
+    ],
+    "numbers as text": spelled(),
+    "signs": spelled("${:,.2f}".format, "{:.1%}".format),
+    "day first": spelled(day="{:%d/%m/%Y}".format),
+    "month first": spelled(day="{:%m/%d/%y}".format),
+    "month names": spelled(day="{:%d %b %Y}".format),
+}
+ENCODED = {
+    "semicolons": text(spelled(german, german, "{:%d.%m.%Y}".format), ";", "cp1252", "\r\n"),
+    "excel unicode text": text(CLEAN, "\t", "utf-16"),
+    "bom": text(CLEAN, encoding="utf-8-sig"),
+    "old mac": text(CLEAN, ending="\r"),
+    "sep line": b"sep=;\n" + text(CLEAN, ";"),
+}
+
+
+def assert_clean_model(xlnb_command, *arguments):
+    xlnb_command("train", *arguments, "--label", "plan", "-o", "model.csv")
+    pd.testing.assert_frame_equal(xlnb.Model.load("model.csv").table(show="count"), EXPECTED)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("name", ["data.csv", "data.xlsx"])
+def test_layouts(xlnb_command, tmp_path, layout, name):
+    if name.endswith("csv"):
+        (tmp_path / name).write_bytes(text(LAYOUTS[layout]))
+    else:
+        sheets.write_sheet(name, LAYOUTS[layout])
+    assert_clean_model(xlnb_command, name)
+    assert len(xlnb_command("predict", "model.csv", name).out.splitlines()) == len(CLEAN)
+
+
+@pytest.mark.parametrize("form", ENCODED)
+def test_encodings_and_dialects(xlnb_command, tmp_path, form):
+    (tmp_path / "data.csv").write_bytes(ENCODED[form])
+    assert_clean_model(xlnb_command, "data.csv")
+
+
+def test_xls_ods_and_parquet(xlnb_command, tmp_path):
+    source = sheets.write_sheet(tmp_path / "data.xlsx", CLEAN)
+    office.run_jobs(
+        [
+            {"source": source, "target": source.with_suffix(suffix), "typed": {}}
+            for suffix in (".xls", ".ods")
+        ]
+    )
+    pd.DataFrame(CLEAN[1:], columns=CLEAN[0]).to_parquet("data.parquet")
+    for name in ("data.xls", "data.ods", "data.parquet"):
+        assert_clean_model(xlnb_command, name)
+
+
+def test_choosing_within_a_workbook(xlnb_command):
+    sheets.write_sheet("cover.xlsx", [["Read me"]], Data=CLEAN, Other=[["a", "b"], [1, 2]])
+    assert_clean_model(xlnb_command, "cover.xlsx")
+    with xlsxwriter.Workbook("two.xlsx") as book:
+        for name, rows in (("First", CLEAN[1:5]), ("Second", CLEAN[1:])):
+            book.add_worksheet(name).add_table(
+                2,
+                1,
+                2 + len(rows),
+                5,
+                {
+                    "name": f"{name}Table",
+                    "data": rows,
+                    "columns": [{"header": h} for h in CLEAN[0]],
+                },
+            )
+    assert (
+        "First, Second"
+        in xlnb_command("train", "two.xlsx", "--label", "Plan", "-o", "m.csv", fails=True).err
+    )
+    for choice in (
+        ["--sheet", "second"],
+        ["--table", "SecondTable"],
+        ["--range", "Second!B3:F15"],
+        ["--sheet", "Second", "--range", "B:F"],
+    ):
+        assert_clean_model(xlnb_command, "two.xlsx", *choice)
+
+
+def test_formulas_without_stored_values_are_calculated(xlnb_command):
+    sheets.write_sheet("data.xlsx", spelled(amount="={}*1".format))
+    assert_clean_model(xlnb_command, "data.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (
+            text([*CLEAN, [], ["Code", "Price"], ["x", 1], ["y", 2]]),
+            "second table starts at row 15",
+        ),
+        (
+            text(
+                [
+                    [*row, None, *(["Code", "Price"] if not n else [n, n] if n < 4 else [])]
+                    for n, row in enumerate(CLEAN)
+                ]
+            ),
+            "side by side",
+        ),
+        (text([["City", "city", "Plan"], ["a", "b", "c"], ["b", "a", "d"]]), "both named"),
+        (b"Joined,Plan\n01/02/2024,a\n03/04/2024,b\n", "dates=dmy"),
+        (b"Amount;Plan\n1.234;a\n5.678;b\n", "decimal=point"),
+        (b"City,Plan\nRome,a\nParis, Texas,b\nOslo,a\n", "Row 3 has more cells"),
+        (b'City,Plan\n"Rome,a\nOslo,b\n', "quote"),
+        (b"Amount,Plan\n\n1.5,a\n2.5,a\n#REF!,b\n", "'Amount', row 5"),
+        (b"City,Plan\n", "at least one row"),
+        (b"", "empty"),
+        (b"PK\3\4\0\0", "not a text file"),
+    ],
+)
+def test_what_is_unclear_gets_a_message(xlnb_command, tmp_path, content, expected):
+    (tmp_path / "data.csv").write_bytes(content)
+    assert (
+        expected
+        in xlnb_command("train", "data.csv", "--label", "Plan", "-o", "model.csv", fails=True).err
+    )
+    assert not (tmp_path / "model.csv").exists()
+
+
+@pytest.mark.parametrize("name", ["gone.csv", "junk.xlsx", "junk.parquet", "junk.ods", "junk.docx"])
+def test_a_missing_or_damaged_file_is_named(xlnb_command, tmp_path, name):
+    if name != "gone.csv":
+        (tmp_path / name).write_bytes(b"junk")
+    assert name in xlnb_command("train", name, "--label", "Plan", "-o", "model.csv", fails=True).err
+
+
+def test_an_error_cell_in_a_workbook_is_not_a_blank(xlnb_command):
+    sheets.write_sheet("data.xlsx", [*CLEAN, ["Rome", "#DIV/0!", 0.1, None, "plus"]], top=2)
+    assert (
+        "'Amount', row 16 holds '#DIV/0!'"
+        in xlnb_command("train", "data.xlsx", "--label", "Plan", "-o", "m.csv", fails=True).err
+    )
+
+
+def test_a_workbook_too_large_unpacked_or_too_sparse_is_refused(xlnb_command, monkeypatch):
+    with xlsxwriter.Workbook("sparse.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", "Plan")
+        sheet.write("XFD1048576", 1)
+    assert (
+        "used range"
+        in xlnb_command("train", "sparse.xlsx", "--label", "Plan", "-o", "m.csv", fails=True).err
+    )
+    monkeypatch.setattr("xlnb.limits.WORKBOOK_BYTES", 10**6)
+    with zipfile.ZipFile("large.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", b" " * 2 * 10**6)
+    assert "unpacked" in xlnb_command("recalc", "large.xlsx", fails=True).err

@@ -1,0 +1,117 @@
+import csv
+import errno
+import io
+import os
+
+import openpyxl
+import pytest
+from pytest import approx
+
+from tests.support import sheets
+from tests.support.data import QUERY, TENNIS
+
+TRAIN = ["train", "tennis.xlsx", "--label", "Play", "-o", "model.xlsx"]
+
+
+@pytest.fixture(autouse=True)
+def trained(xlnb_command):
+    sheets.write_sheet("tennis.xlsx", TENNIS)
+    xlnb_command(*TRAIN)
+
+
+def test_predictions_on_standard_output_and_in_files(xlnb_command, tmp_path):
+    sheets.write_sheet("new.xlsx", [["Id", *TENNIS[0][:4]], ["007", *QUERY]])
+    printed = xlnb_command("predict", "model.xlsx", "new.xlsx").out
+    header, row = csv.reader(io.StringIO(printed))
+    assert header[5:] == ["Predicted Play", "P(no)", "P(yes)"]
+    assert (row[:6], float(row[6])) == (
+        ["007", "sunny", "cool", "high", "TRUE", "no"],
+        approx(3025 / 4201),
+    )
+    xlnb_command(
+        "predict", "model.xlsx", "new.xlsx", "-o", "out.xlsx", "--options", "threshold=0.2"
+    )
+    assert sheets.values("out.xlsx")["Predictions"][1] == [
+        "007",
+        *QUERY,
+        "yes",
+        approx(3025 / 4201),
+        approx(1176 / 4201),
+    ]
+
+
+def test_a_row_that_fails_says_so_and_the_rest_are_written(xlnb_command):
+    sheets.write_sheet("new.xlsx", [TENNIS[0][:4], ["#REF!", *QUERY[1:]], QUERY])
+    assert (
+        "row 2 holds '#REF!'"
+        in xlnb_command("predict", "model.xlsx", "new.xlsx", "-o", "out.xlsx", fails=True).err
+    )
+    assert [row[4][:4] for row in sheets.values("out.xlsx")["Predictions"][1:]] == ["#NB!", "no"]
+
+
+def test_text_stays_text(xlnb_command, tmp_path):
+    risky = ["=1+1", "@SUM(A1)", "+cmd", "-x", "http://example.com", "<r><t>x</t></r>", "{=A1}"]
+    with (tmp_path / "data.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(
+            [["=head", "=label"], *([text, risky[at % 2]] for at, text in enumerate(risky * 4))]
+        )
+    xlnb_command("train", "data.csv", "--label", "=label", "-o", "m.xlsx")
+    xlnb_command("predict", "m.xlsx", "data.csv", "-o", "out.xlsx")
+    xlnb_command("report", "data.csv", "--label", "=label", "-o", "report.xlsx")
+    for name in ("m.xlsx", "out.xlsx", "report.xlsx"):
+        cells = [
+            cell
+            for sheet in openpyxl.load_workbook(name)
+            for row in sheet.iter_rows()
+            for cell in row
+        ]
+        assert not [
+            cell
+            for cell in cells
+            if cell.data_type == "f" and cell.value in [*risky, "=head", "=label"]
+        ]
+    assert [row[0] for row in sheets.values("out.xlsx")["Predictions"][1:8]] == risky
+    xlnb_command("predict", "m.xlsx", "data.csv", "-o", "out.csv")
+    written = list(csv.reader((tmp_path / "out.csv").read_text().splitlines()))
+    assert not [cell for row in written for cell in row if cell[0] in "=+-@"]
+    xlnb_command(
+        "train", "out.csv", "--label", "=label", "--kinds", "*=skip; 1=category", "-o", "again.xlsx"
+    )
+    assert sheets.values("again.xlsx")["Model"][8:18] == sheets.values("m.xlsx")["Model"][8:18]
+
+
+def test_our_own_output_is_replaced_but_an_edited_file_or_the_input_is_not(xlnb_command):
+    xlnb_command(*TRAIN, "--alpha", "2")
+    assert "also the input" in xlnb_command(*TRAIN[:-1], "tennis.xlsx", fails=True).err
+    sheets.write_sheet("model.xlsx", [["my notes"]])
+    assert "--force" in xlnb_command(*TRAIN, fails=True).err
+    assert sheets.values("model.xlsx") == {"Sheet": [["my notes"]]}
+    xlnb_command(*TRAIN, "--force")
+    assert sheets.values("model.xlsx")["Model"][0][0] == "xlnb model"
+
+
+def test_a_file_open_in_excel(xlnb_command, tmp_path):
+    (tmp_path / "~$model.xlsx").touch()
+    assert "is open in Excel" in xlnb_command(*TRAIN, fails=True).err
+    assert "is open in Excel" in xlnb_command("recalc", "model.xlsx", fails=True).err
+
+
+@pytest.mark.parametrize(
+    ("call", "trouble", "expected"),
+    [
+        ("fsync", OSError(errno.ENOSPC, ""), "disk is full"),
+        ("replace", PermissionError(errno.EACCES, ""), "open in another program"),
+        ("fsync", KeyboardInterrupt(), "Interrupted"),
+    ],
+)
+def test_trouble_while_writing_loses_nothing(
+    xlnb_command, tmp_path, monkeypatch, call, trouble, expected
+):
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+
+    def fail(*arguments):
+        raise trouble
+
+    monkeypatch.setattr(os, call, fail)
+    assert expected in xlnb_command(*TRAIN, "--alpha", "3", fails=True).err
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before

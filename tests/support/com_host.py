@@ -1,0 +1,94 @@
+"""Excel on Windows, as far as it can be had here: xlwings' own code, with only pywin32 faked.
+
+Run as a script, since the fakes must be in place before xlwings is imported. It reads pickled
+calls from standard input, and writes the pickled results.
+"""
+
+import ctypes
+import datetime
+import io
+import pickle
+import sys
+import types
+from unittest import mock
+
+RANGE_INTERFACE = "{00020846-0000-0000-C000-000000000046}"
+
+
+class ComRange:
+    """A range as COM hands it over. Its Value is a scalar or a tuple of tuples."""
+
+    def __init__(self, rows):
+        self.Value = rows[0][0] if len(rows) == len(rows[0]) == 1 else tuple(map(tuple, rows))
+        self.Row = self.Column = 1
+        self.Rows, self.Columns = (
+            types.SimpleNamespace(Count=size) for size in (len(rows), len(rows[0]))
+        )
+        self.Worksheet = mock.MagicMock()
+        attributes = types.SimpleNamespace(iid=RANGE_INTERFACE)
+        information = types.SimpleNamespace(GetTypeAttr=lambda: attributes)
+        self._oleobj_ = types.SimpleNamespace(GetTypeInfo=lambda: information)
+
+
+def start():
+    """Returns xlwings' COM server and its udfs module."""
+    import pandas  # noqa: F401 (it must see the real ctypes)
+    import xlwings
+
+    modules = "pythoncom pywintypes win32api win32con win32event win32gui win32process win32timezone winerror win32com".split()
+    modules += [
+        f"win32com.{name}"
+        for name in "client server server.dispatcher server.policy server.util".split()
+    ]
+    sys.modules.update({name: mock.MagicMock(name=name) for name in modules})
+    pywintypes, client = sys.modules["pywintypes"], sys.modules["win32com.client"]
+    pywintypes.TimeType, pywintypes.IID = datetime.datetime, str
+    pywintypes.com_error = type("com_error", (Exception,), {})
+    for name in ("CDispatch", "CoClassBaseClass", "DispatchBaseClass"):
+        setattr(client, name, type(name, (), {}))
+    sys.modules["win32com"].client = client
+    sys.modules["win32com"].server.util.unwrap = _not_wrapped
+    for name in ("oledll", "windll", "PyDLL"):
+        setattr(ctypes, name, mock.MagicMock())
+
+    from xlwings import _xlwindows
+
+    xlwings.engines.add(xlwings.Engine(impl=_xlwindows.engine))
+    xlwings.engines.active = xlwings.engines["excel"]
+    from xlwings import com_server, udfs
+
+    xlwings.func, xlwings.arg, xlwings.ret = udfs.xlfunc, udfs.xlarg, udfs.xlret
+    return com_server.XLPython(), udfs
+
+
+def _not_wrapped(value):
+    raise TypeError
+
+
+def main():
+    server, xlwings_udfs = start()
+    caller = ComRange([[None]])
+    results = [
+        server.CallUDF(
+            "udfs",
+            name,
+            [ComRange(a) if isinstance(a, list) else a for a in arguments],
+            None,
+            caller,
+        )
+        for name, arguments in pickle.load(sys.stdin.buffer)
+    ]
+    module, vba = xlwings_udfs.get_udf_module("udfs", None), io.StringIO()
+    xlwings_udfs.generate_vba_wrapper("udfs", module, vba, types.SimpleNamespace(Name="xlnb.xlam"))
+    declared = {
+        name: value.__xlfunc__
+        for name, value in vars(module).items()
+        if hasattr(value, "__xlfunc__")
+    }
+    pickle.dump(
+        {"results": results, "vba": vba.getvalue(), "declared": declared}, sys.stdout.buffer
+    )
+
+
+if __name__ == "__main__":
+    main()
