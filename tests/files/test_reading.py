@@ -54,7 +54,7 @@ LAYOUTS = {
     "case and spaces": [
         CLEAN[0],
         *CLEAN[1:-1],
-        [f" {CLEAN[-1][0].upper()}\xa0", *CLEAN[-1][1:4], "BASIC "],
+        [f" {CLEAN[-1][0].upper()}\xa0", *CLEAN[-1][1:4], "PLUS "],
     ],
     "numbers as text": spelled(),
     "signs": spelled("${:,.2f}".format, "{:.1%}".format),

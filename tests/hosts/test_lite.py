@@ -38,7 +38,10 @@ def test_the_bundle_runs_every_function_on_its_own(xlnb_command, tmp_path):
     *results, failed = reply["results"]
     assert "row 3 holds '#REF!'" in failed[0][0]
     for name, result in zip(CALLS, results, strict=True):
-        assert result == [approx(row, rel=1e-5) for row in getattr(udfs, name)(*CALLS[name])], name
+        expected = getattr(udfs, name)(*CALLS[name])
+        assert result == [
+            [approx(c) if type(c) is float else c for c in row] for row in expected
+        ], name
 
 
 @pytest.fixture(params=["starter", "template"])

@@ -48,6 +48,7 @@ def start():
         setattr(client, name, type(name, (), {}))
     sys.modules["win32com"].client = client
     sys.modules["win32com"].server.util.unwrap = _not_wrapped
+    sys.modules["pythoncom"].__file__ = "pythoncom"
     for name in ("oledll", "windll", "PyDLL"):
         setattr(ctypes, name, mock.MagicMock())
 

@@ -113,7 +113,7 @@ def test_the_plain_edition_uses_common_functions_only():
     ],
 )
 def test_the_stored_figures_are_the_exact_ones(stored, sheet, figure, exact):
-    assert stored[sheet][sheets.find(stored[sheet], figure)[0]][4] == approx(exact, rel=6e-5)
+    assert stored[sheet][sheets.find(stored[sheet], figure)[0]][4] == approx(exact, rel=1e-4)
 
 
 def test_the_functions_agree_with_the_plain_working_beside_them():

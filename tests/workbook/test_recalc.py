@@ -93,8 +93,7 @@ def test_a_spill_shrinks_and_grows_and_is_stored_as_excel_stores_one():
         package = Package(content)
         text = package.read("xl/sharedStrings.xml")
         package.write(
-            "xl/sharedStrings.xml",
-            text.replace(text[text.rindex(b"<t>") : text.rindex(b"</t>")], b"<t>" + name),
+            "xl/sharedStrings.xml", text[: text.rindex(b"<t>")] + b"<t>%s</t></si></sst>" % name
         )
         return recalculate(package.to_bytes()).to_bytes()
 
@@ -149,7 +148,7 @@ def test_a_fixed_array_keeps_its_size():
         "=[2]Sheet1!A1",
         '=CELL("row")',
         "=SUMPRODUCT(1/COUNTIF(A1:C1,A1:C1))",
-        "=A1:A3",
+        "=B1:C1",
         "=A2+1",
         "=1+",
     ],

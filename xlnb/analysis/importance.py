@@ -78,7 +78,8 @@ def column_warnings(model: NaiveBayes, sample: Sample) -> list[tuple[list[str], 
     if len(truth) < _FEWEST_ROWS or not singles:
         return []
     baseline_errors = len(truth) - np.bincount(truth).max()
-    found, votes = [], {}
+    found: list[tuple[list[str], str]] = []
+    votes: dict[str, Floats] = {}
     for name, feature in reversed(singles.items()):
         evidence = _evidence([(feature, 1.0)], sample, len(model.classes))
         if (

@@ -7,7 +7,7 @@ from lxml import etree
 from lxml.builder import ElementMaker
 
 import xlnb
-from xlnb.cells.values import BLANK_TEXT, text_of
+from xlnb.cells.values import text_of
 from xlnb.errors import ModelError
 from xlnb.export import require_kinds
 from xlnb.model.counted import Counted
@@ -18,6 +18,9 @@ from xlnb.model.kinds.normal import Normal
 from xlnb.model.model import NaiveBayes
 
 _NAMESPACE = "http://www.dmg.org/PMML-4_4"
+# A group whose factor is the same for every class, since scorers differ on what is missing.
+_LEFT_OUT = "left out"
+_HUGE = 1e300
 _E: Any = ElementMaker(namespace=_NAMESPACE, nsmap={None: _NAMESPACE})
 
 
@@ -64,7 +67,12 @@ def _document(model: NaiveBayes) -> Any:
         )
         for name in classes
     ]
-    derived = [_groups(feature) for feature in model.features if isinstance(feature, Counted)]
+    derived = [
+        field
+        for feature in model.features
+        if isinstance(feature, Counted)
+        for field in _group_fields(feature)
+    ]
     return _E.PMML(
         _E.Header(_E.Application(name="xlnb", version=xlnb.__version__)),
         _E.DataDictionary(*map(_data_field, model.features), target),
@@ -109,80 +117,61 @@ def _group_names(feature: Counted) -> list[str]:
     return [f"{at}: {text_of(group)}" for at, group in enumerate(feature.groups, 1)]
 
 
-def _groups(feature: Counted) -> Any:
-    """A field that names the row's group. It is missing where the row is left out."""
-    names = _group_names(feature)
-    blank = {"mapMissingTo": names[-1]} if feature.groups[-1:] == [BLANK_TEXT] else {}
+def _derived(name: str, expression: Any, is_number: bool = False) -> Any:
+    optype, data_type = ("continuous", "double") if is_number else ("categorical", "string")
+    return _E.DerivedField(expression, name=name, optype=optype, dataType=data_type)
+
+
+def _group_fields(feature: Counted) -> list[Any]:
+    """Fields of which the last names the row's group."""
+    names, source, fields = _group_names(feature), feature.name, []
     if isinstance(feature, Bins):
-        edges = [None, *map(repr, feature.edges[:-1].tolist()), None]
-        margins = [
-            {
-                side: edge
-                for side, edge in zip(("leftMargin", "rightMargin"), pair, strict=True)
-                if edge
-            }
-            for pair in pairwise(edges)
-        ]
-        bins = [
-            _E.DiscretizeBin(
-                _E.Interval(closure="openClosed", **ends or {"leftMargin": "-1e308"}), binValue=name
-            )
-            for name, ends in zip(names, margins, strict=False)
-        ]
-        expression = _E.Discretize(*bins, field=feature.name, dataType="string", **blank)
+        edges = [-_HUGE, *feature.edges[:-1].tolist(), _HUGE]
+        has_blank = len(names) == len(edges)
     else:
         assert isinstance(feature, Category)
-        expression = _matching(feature, names)
-    return _E.DerivedField(
-        expression, name=f"group({feature.name})", optype="categorical", dataType="string"
-    )
-
-
-def _matching(feature: Category, names: list[str]) -> Any:
-    """Text matches whatever its case and outer spaces, as it does in xlnb."""
-
-    def apply(function: str, *arguments: Any) -> Any:
-        return _E.Apply(*arguments, function=function)
-
-    def cell() -> Any:
-        field = _E.FieldRef(field=feature.name)
-        return field if _is_numeric(feature) else apply("lowercase", apply("trimBlanks", field))
-
-    def constant(value: Any) -> Any:
-        return _E.Constant(
-            text_of(value).lower(), dataType="double" if _is_numeric(feature) else "string"
+        known = [value for value in feature.values if value is not None]
+        edges, has_blank = [at + 0.5 for at in range(len(known) + 1)], None in feature.values
+        names = [
+            name for value, name in zip(feature.values, names, strict=True) if value is not None
+        ] + [name for value, name in zip(feature.values, names, strict=True) if value is None]
+        source, fields = f"place({feature.name})", _place_fields(feature, known)
+    bins = [
+        _E.DiscretizeBin(
+            _E.Interval(closure="openClosed", leftMargin=repr(low), rightMargin=repr(high)),
+            binValue=name,
         )
-
-    def among(pairs: list[tuple[Any, str]]) -> Any:
-        # Halving keeps the nesting shallow however many values there are.
-        if len(pairs) == 1:
-            return apply(
-                "if",
-                apply("equal", cell(), constant(pairs[0][0])),
-                _E.Constant(pairs[0][1], dataType="string"),
-            )
-        first, second = pairs[: len(pairs) // 2], pairs[len(pairs) // 2 :]
-        return apply(
-            "if",
-            apply("isIn", cell(), *(constant(value) for value, _ in first)),
-            among(first),
-            among(second),
-        )
-
-    known = [
-        (value, name)
-        for value, name in zip(feature.values, names, strict=True)
-        if value is not None
+        for name, (low, high) in zip(names, pairwise(edges), strict=False)
     ]
-    if None not in feature.values:
-        return among(known) if known else _E.Constant(dataType="string", missing="true")
-    blank = _E.Constant(names[feature.values.index(None)], dataType="string")
-    return apply(
-        "if",
-        apply("isMissing", _E.FieldRef(field=feature.name)),
-        blank,
-        *([among(known)] if known else []),
+    blank = names[-1] if has_blank else _LEFT_OUT
+    groups = _E.Discretize(
+        *bins, field=source, dataType="string", mapMissingTo=blank, defaultValue=_LEFT_OUT
     )
+    return [*fields, _derived(f"group({feature.name})", groups)]
+
+
+def _place_fields(feature: Category, known: list[Any]) -> list[Any]:
+    """A value's place among the known ones, or 0. Case and outer spaces do not matter, as in xlnb."""
+    source, fields = feature.name, []
+    if not _is_numeric(feature):
+        trimmed = _E.Apply(_E.FieldRef(field=source), function="trimBlanks")
+        source = f"lower({feature.name})"
+        fields.append(_derived(source, _E.Apply(trimmed, function="lowercase")))
+    terms = (
+        _E.Apply(
+            _E.NormDiscrete(field=source, value=text_of(value).lower()),
+            _E.Constant(str(place), dataType="double"),
+            function="*",
+        )
+        for place, value in enumerate(known, 1)
+    )
+    is_known = _E.Apply(_E.FieldRef(field=feature.name), function="isNotMissing")
+    place = _E.Apply(
+        is_known,
+        _E.Apply(_E.Constant("0", dataType="double"), *terms, function="sum"),
+        function="if",
+    )
+    return [*fields, _derived(f"place({feature.name})", place, is_number=True)]
 
 
 def _counts(classes: list[str], counts: list[float]) -> Any:
@@ -196,7 +185,10 @@ def _counts(classes: list[str], counts: list[float]) -> Any:
 
 def _bayes_input(feature: Feature, classes: list[str], sizes: list[float]) -> Any:
     if isinstance(feature, Counted):
-        rows = zip(_group_names(feature), (feature.shares * sizes).tolist(), strict=True)
+        rows = [
+            *zip(_group_names(feature), (feature.shares * sizes).tolist(), strict=True),
+            (_LEFT_OUT, sizes),
+        ]
         return _E.BayesInput(
             *(_E.PairCounts(_counts(classes, counts), value=name) for name, counts in rows),
             fieldName=f"group({feature.name})",

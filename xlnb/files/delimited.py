@@ -12,6 +12,7 @@ import pandas as pd
 
 from xlnb import limits
 from xlnb.cells import spelling
+from xlnb.cells.table import as_objects
 from xlnb.errors import FileError
 from xlnb.files.sheet import RawSheet
 
@@ -62,14 +63,9 @@ def read_delimited(text: str) -> RawSheet:
         raise FileError(f"A quote is left open, or a row has too many cells ({cause}).") from None
     # Semicolons usually come with decimal commas, so there nothing is assumed.
     conventions = frozenset() if delimiter == ";" else spelling.USUAL
-    columns = [frame[at].to_numpy(na_value=None) for at in frame]
     if re.search(r"'[-=+@]", text):
-        columns = [
-            pd.Series(c, dtype=object)
-            .str.replace(r"^'(?=[-=+@])", "", regex=True)
-            .to_numpy(object, na_value=None)
-            for c in columns
-        ]
+        frame = frame.apply(lambda cells: cells.str.replace(r"^'(?=[-=+@])", "", regex=True))
+    columns = [as_objects(frame[at]) for at in frame]
     return RawSheet(columns, conventions=conventions, is_text=True)
 
 

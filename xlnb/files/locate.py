@@ -85,7 +85,7 @@ class Located:
         while end and lone[end - 1] and self._named.sum() > 1:
             end -= 1
         # Lone cells at the end are notes if a gap sets them off, and otherwise sparse rows.
-        gaps = np.flatnonzero(np.diff(rows[end - 1 :]) > 1) if end else []
+        gaps = np.flatnonzero(np.diff(rows[end - 1 :]) > 1) if end else rows[:0]
         end = end + int(gaps[0]) if len(gaps) else len(rows)
         if end > 1 and self._is_total(rows[:end]):
             end -= 1

@@ -53,7 +53,7 @@ def read_sheets(content: bytes, choice: Choice) -> Iterator[RawSheet]:
     if choice.table:
         name, area = _table_place(package if is_xlsx else None, choice.table)
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
         sheets = [
             s.name
             for s in book.sheets_metadata

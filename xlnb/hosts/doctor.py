@@ -12,9 +12,9 @@ from xlnb.hosts import addin, vba
 
 _AGAIN = "Close Excel and run: xlnb install"
 _PROBE = (
-    f"import xlwings, {vba.UDF_MODULE} as udfs; "
+    f"import sys, xlwings, {vba.UDF_MODULE} as udfs; "
     "assert udfs.NB_NORMALIZE([[1.0, 3.0]]) == [[0.25, 0.75]]; "
-    "print(xlwings.__version__, hasattr(xlwings, 'serve'))"
+    "print(xlwings.__version__, 'xlwings.com_server' in sys.modules)"
 )
 
 

@@ -9,7 +9,7 @@ from xlnb.workbook.addresses import Area
 from xlnb.workbook.builder import Builder
 from xlnb.workbook.package import Package
 from xlnb.workbook.page import Page
-from xlnb.workbook.style import INK, RULE, STYLES
+from xlnb.workbook.style import RULE, STYLES
 
 
 class Edition(Enum):

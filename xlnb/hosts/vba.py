@@ -62,7 +62,14 @@ def _argument_help() -> list[str]:
 def wrappers(workbook: str) -> str:
     lines = [line for function in FUNCTIONS.values() for line in _wrapper(function, workbook)]
     return "\r\n".join(
-        ['Attribute VB_Name = "xlwings_udfs"', "' Written by xlnb.", "", *lines, *_argument_help()]
+        [
+            'Attribute VB_Name = "xlwings_udfs"',
+            "' Written by xlnb.",
+            "Option Explicit",
+            "",
+            *lines,
+            *_argument_help(),
+        ]
     )
 
 

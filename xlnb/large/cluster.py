@@ -28,10 +28,8 @@ _SECONDS_TO_CONNECT = 10
 
 def expanded(files: Sequence[Path]) -> tuple[Path, ...]:
     """Patterns such as *.csv spelled out, which Windows shells do not do."""
-    matches = (
-        [path] if path.exists() else sorted(map(Path, glob.glob(str(path)))) or [path]
-        for path in files
-    )  # noqa: PTH207
+    found = ([] if path.exists() else sorted(glob.glob(str(path))) for path in files)  # noqa: PTH207
+    matches = (list(map(Path, names)) or [path] for path, names in zip(files, found, strict=True))
     return tuple(dict.fromkeys(path for paths in matches for path in paths))
 
 
@@ -76,7 +74,7 @@ def parts(
                     scheduler or stack.enter_context(LocalCluster(**local)),
                     timeout=_SECONDS_TO_CONNECT,
                 )
-            )  # type: ignore[no-untyped-call]
+            )
         except (OSError, ValueError) as error:
             raise FileError(f"Cannot reach the Dask scheduler: {error}") from None
         yield readers
@@ -93,7 +91,7 @@ def each_part(
     task = dask.delayed(partial(_guarded, work))  # type: ignore[attr-defined]
     for start in range(0, len(parts), step):
         batch = parts[start : start + step]
-        for result in dask.compute(*map(task, batch)):  # type: ignore[attr-defined,no-untyped-call]
+        for result in dask.compute(*map(task, batch)):  # type: ignore[attr-defined]
             if isinstance(result, XlnbError):
                 raise result
             yield result

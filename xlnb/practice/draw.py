@@ -134,7 +134,8 @@ def _table(pool: Pool, topic: str, names: list[str], alpha: float, dice: _Dice) 
 def _query(pool: Pool, variant: Variant, dice: _Dice) -> list[Value]:
     names = variant.header[:-1]
     query = [dice.one(variant.rows)[at] for at in range(len(names))]
-    elsewhere = int(dice.one(pool.complete_rows(names)))  # type: ignore[arg-type]
+    usable = pool.complete_rows(names)
+    elsewhere = usable[dice.below(len(usable))]
     if variant.topic == "text":
         words = " ".join(text_of(row[0]) for row in variant.rows).split()
         return [" ".join(dice.one(words) for _ in range(4))]

@@ -7,16 +7,16 @@ import numpy as np
 from xlnb.types import Grid
 
 # Quinlan's tennis table, with Witten and Frank's numeric readings.
-TENNIS_HEADER = [
-    "Outlook",
-    "Temperature",
-    "Humidity",
-    "Windy",
-    "Play",
-    "Temperature °F",
-    "Humidity %",
-]
 TENNIS: Grid = [
+    [
+        "Outlook",
+        "Temperature",
+        "Humidity",
+        "Windy",
+        "Play",
+        "Temperature °F",
+        "Humidity %",
+    ],
     ["sunny", "hot", "high", False, "no", 85.0, 85.0],
     ["sunny", "hot", "high", True, "no", 80.0, 90.0],
     ["overcast", "hot", "high", False, "yes", 83.0, 86.0],
@@ -36,7 +36,7 @@ _ROWS = 400
 
 
 def _tennis() -> Grid:
-    return [[*row[:4], *row[5:], row[4]] for row in [list(TENNIS_HEADER), *TENNIS]]
+    return [[*row[:4], *row[5:], row[4]] for row in TENNIS]
 
 
 def _commute() -> Grid:

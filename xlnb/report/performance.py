@@ -1,5 +1,7 @@
 """The sheets with charts: performance, importance and evidence."""
 
+from typing import Any
+
 from xlnb.analysis.curves import curve
 from xlnb.analysis.evidence import doublings
 from xlnb.analysis.metrics import confusion
@@ -119,7 +121,7 @@ def lay_evidence(book: Builder, findings: Findings) -> None:
         "Each step of +1 doubles the odds, and each step of −1 halves them. With two classes, a row's steps add up.",
     )
     strongest = findings.importance[1 : 1 + _EVIDENCE_COLUMNS]
-    rows = [
+    rows: list[list[Any]] = [
         [clip(f"{name}: {value}", 50), steps, 2**steps]
         for name in (str(row[0]) for row in strongest)
         for value, steps in doublings(model, findings.sample.table, name, findings.positive)
@@ -130,9 +132,9 @@ def lay_evidence(book: Builder, findings: Findings) -> None:
         ["Value", "Steps", "Odds ×"],
         rows,
         ["left", "two", "tiny" if any(row[2] > 1e6 for row in rows) else "three"],
-    )  # type: ignore[operator]
+    )
     if rows:
-        colors = [SERIES[1] if row[1] > 0 else SERIES[0] for row in rows]  # type: ignore[operator]
+        colors = [SERIES[1] if row[1] > 0 else SERIES[0] for row in rows]
         bar_chart(
             book,
             page,

@@ -64,14 +64,14 @@ def lay_worked(
     page.heading("Step 1. Count, smooth and divide" if data else "Step 1. The known figures")
     tables = Tables(page, model, data.ranges(page) if data else None)
     if data and data.page is page:
-        for name, cells in data.ranges(page).items():
+        for name, column in data.ranges(page).items():
             choices = (
                 tables.classes.absolute
                 if name == model.label
                 else next((b.choices for b in tables.blocks if b.feature.name == name), None)
             )
             if choices:
-                page.offer(cells, choices)
+                page.offer(column, choices)
     page.heading("Step 2. The new case")
     area, cells = lay_query(page, tables, query)
     page.heading("Step 3. Multiply, then divide by the sum")

@@ -115,7 +115,8 @@ class Bins(Counted):
         if cuts:
             inner = [f"over {low} to {high}" for low, high in pairwise(cuts)]
             ranges = [f"up to {cuts[0]}", *inner, f"over {cuts[-1]}"]
-        return [*(self.bin_names or ranges), BLANK_TEXT][: len(self.counts)]
+        groups: list[Cell] = [*(self.bin_names or ranges), BLANK_TEXT]
+        return groups[: len(self.counts)]
 
     @cached_property
     def edges(self) -> Floats:

@@ -104,5 +104,4 @@ class Conditions:
             np.bincount(slots.ravel(), np.tile(line, len(slots)), self._starts[-1])
             for line in terms
         ]
-        sums: Floats = np.array(by_slot, dtype=np.float32) @ self._membership
-        return sums
+        return (np.array(by_slot, dtype=np.float32) @ self._membership).astype(float)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from xlnb.practice.scenarios import TENNIS, TENNIS_HEADER
+from xlnb.practice.scenarios import TENNIS
 from xlnb.teaching.examples.lesson import Example, Figure, Lesson
 from xlnb.workbook.page import Formula
 
@@ -10,8 +10,8 @@ SOURCE = '"Approach to Understanding Naive Bayes Algorithm"'
 
 
 def tennis(*columns: str) -> list[list[Any]]:
-    places = [TENNIS_HEADER.index(name) for name in (*columns, "Play")]
-    return [[row[at] for at in places] for row in [list(TENNIS_HEADER), *TENNIS]]
+    places = [TENNIS[0].index(name) for name in (*columns, "Play")]
+    return [[row[at] for at in places] for row in TENNIS]
 
 
 def _probability(lesson: Lesson) -> None:

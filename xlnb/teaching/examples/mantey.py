@@ -63,7 +63,7 @@ def _with_whole_percents(worked: Worked, at: int) -> str:
 def _independence(lesson: Lesson) -> None:
     page = lesson.page
     page.heading("Step 1. Count")
-    rows = [
+    rows: list[tuple[str, dict[str, Any]]] = [
         ("All", {}),
         ("Women", {"Sex": "female"}),
         *((f"Class {n}", {"Pclass": n}) for n in (1, 2, 3)),
@@ -207,12 +207,12 @@ def _add_one(lesson: Lesson) -> None:
 
     def score(alpha: str, at: int) -> str:
         factors = [worked.tables.prior.cell(0, at)]
-        for row, block in enumerate(worked.tables.blocks, 1):
+        for row, block in enumerate(map(worked.tables.block, _PASSENGER_961), 1):
             reading, counts = (
                 Area(worked.steps.factors.top + row, 0).absolute,
                 block.counts.column(at).absolute,
-            )  # type: ignore[attr-defined]
-            size = f"COUNT({block.shares.column(at).absolute})"  # type: ignore[attr-defined]
+            )
+            size = f"COUNT({block.shares.column(at).absolute})"
             factors.append(
                 f'IF({reading}="",1,(INDEX({counts},{reading})+{alpha})/(SUM({counts})+{alpha}*{size}))'
             )

@@ -62,7 +62,7 @@ def _story(lesson: Lesson) -> None:
 def _tested(
     lesson: Lesson,
     sheets: tuple[str, str],
-    query: dict[str, float],
+    query: dict[str, int],
     more: Callable[[str], list[tuple[str, int]]] = lambda _: [],
 ) -> tuple[Worked, Area]:
     """Trains on one half and scores the other. Returns the working and the confusion matrix."""

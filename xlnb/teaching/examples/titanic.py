@@ -23,7 +23,7 @@ def _passengers() -> pd.DataFrame:
 
 
 def _grid(frame: pd.DataFrame) -> list[list[Any]]:
-    return [list(frame.columns), *frame.to_numpy(dtype=object, na_value=None).tolist()]
+    return [list(frame.columns), *frame.astype(object).to_numpy().tolist()]
 
 
 def _halves(seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:

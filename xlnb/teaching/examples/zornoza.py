@@ -1,5 +1,7 @@
 """B. Will the old man walk?"""
 
+from typing import Any
+
 from xlnb.teaching.examples.lesson import Example, Figure, Lesson
 
 SOURCE = 'Jaime Zornoza, "Probability Learning: Naive Bayes"'
@@ -16,7 +18,10 @@ _DAYS = {
 
 
 def _old_man(lesson: Lesson) -> None:
-    grid = [[*_COLUMNS, "Walk"], *([*map(int, day), walk] for day, walk in _DAYS.items())]
+    grid: list[list[Any]] = [
+        [*_COLUMNS, "Walk"],
+        *([*map(int, day), walk] for day, walk in _DAYS.items()),
+    ]
     worked = lesson.work(grid, "Walk", dict(zip(_COLUMNS, map(int, "000100"), strict=True)), 0)
     columns, scores = f"COLUMNS({worked.query.absolute})", worked.steps.scores
     lesson.compare(

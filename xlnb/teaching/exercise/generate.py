@@ -65,9 +65,9 @@ def exercise_files(
 def save(folder: Path, exercise: Exercise, force: bool, inputs: list[Path]) -> None:
     """An earlier exercise's key is never replaced unasked: its papers may already be out."""
     key = folder / KEY_NAME
-    if key.is_file() and not force:
-        if not {paper.code for paper in load_key(key)} <= exercise.codes:
-            raise FileError(
-                f"{key} is the key to another exercise. Choose another folder, or add --force."
-            )
+    earlier = {paper.code for paper in load_key(key)} if key.is_file() and not force else set()
+    if not earlier <= exercise.codes:
+        raise FileError(
+            f"{key} is the key to another exercise. Choose another folder, or add --force."
+        )
     write_folder(folder, exercise.files, force, inputs)

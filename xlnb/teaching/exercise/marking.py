@@ -1,6 +1,7 @@
 """Marking one paper: right, right after an earlier slip, or wrong and why."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,7 @@ from xlnb.teaching.exercise.paper import Line, Paper
 from xlnb.teaching.exercise.returns import numbers_meant
 
 RIGHT, FOLLOWS, WRONG, BLANK = "right", "follows through", "wrong", "blank"
+_HIT = 2e-3
 
 
 @dataclass
@@ -29,20 +31,25 @@ def mark(paper: Paper, cells: dict[str, Any]) -> list[Marked]:
     # The student's own figures, with the true one wherever they gave none.
     theirs = dict(paper.answers)
     slipped: set[str] = set()
-    results = []
+    results, suspicions = [], []
     for line in paper.lines:
         for at, id_ in enumerate(line.ids):
             if id_ not in cells:
                 results.append(Marked(line, at, "", BLANK))
                 continue
             meant = _meant(paper, line, cells[id_])
-            verdict, mistake, number = _judge(line, at, meant, paper.answers[id_], theirs, slipped)
+            verdict, mistakes, number = _judge(line, at, meant, paper.answers[id_], theirs, slipped)
             if verdict != RIGHT:
                 slipped.add(id_)
             if not math.isnan(number):
                 theirs[id_] = number
             given = name_of(cells[id_]) if math.isnan(number) else paper.show(line, number)
-            results.append(Marked(line, at, given, verdict, mistake))
+            results.append(Marked(line, at, given, verdict))
+            suspicions.append((results[-1], mistakes))
+    # Two mistakes can give the same number. The one that explains most of the paper is named.
+    votes = Counter(name for _, mistakes in suspicions for name in mistakes)
+    for marked, mistakes in suspicions:
+        marked.mistake = max(mistakes, key=votes.__getitem__, default="")
     return results
 
 
@@ -68,44 +75,37 @@ def _judge(
     truth: float,
     theirs: dict[str, float],
     slipped: set[str],
-) -> tuple[str, str, float]:
+) -> tuple[str, list[str], float]:
+    """The verdict, the mistakes that would give this answer, and the number it is taken to be."""
+
+    def is_near(number: float, target: float) -> bool:
+        return math.isfinite(target) and abs(number - target) <= line.tolerance(target)
+
+    accepted = {truth: RIGHT}
     follows = value_of(line.rules[at], theirs)
-    after_slip = not slipped.isdisjoint(references(line.rules[at]))
     # Rows of 0s or 1s follow from each other, and show no method.
-    has_method = line.form == "class" or follows not in (0, 1) or follows == truth
+    if line.form == "class" or follows not in (0, 1):
+        accepted.setdefault(
+            follows, RIGHT if slipped.isdisjoint(references(line.rules[at])) else FOLLOWS
+        )
     slips = [
         (name, value_of(rule, theirs))
         for name, rules in line.mistakes.items()
         for rule in rules[at]
     ]
-    candidates = [
-        (RIGHT, "", truth),
-        *[(FOLLOWS if after_slip else RIGHT, "", follows)] * has_method,
-        *((WRONG, name, slip) for name, slip in slips),
-    ]
-    if line.form == "share":  # 0.4 may be meant as 0.4%, which matters only for a raw score
-        candidates += [(WRONG, name, slip * 100) for name, slip in slips]
-    fits = [
-        (verdict, name, number, target)
-        for verdict, name, target in candidates
-        for number in meant
-        if math.isfinite(target) and abs(number - target) <= line.tolerance(target)
-    ]
-    if not fits:
-        return WRONG, "", meant[0] if meant else math.nan
-    best = fits[0]
-    # A slip that lands near the truth is still a slip, if it is hit to three digits and the truth is not.
-    if not any(
-        verdict != WRONG and _rounds_to(target, number) for verdict, _, number, target in fits
-    ):
-        best = next(
-            (fit for fit in fits if fit[0] == WRONG and math.isclose(fit[2], fit[3], rel_tol=2e-3)),
-            best,
-        )
-    return best[:3]
+    for number in meant:
+        # A slip that lands near the truth is still a slip, if it is hit and the truth is not.
+        is_slip = any(math.isclose(number, slip, rel_tol=_HIT) for _, slip in slips)
+        for target, verdict in accepted.items():
+            if is_near(number, target) and (not is_slip or _rounds_to(target, number)):
+                return verdict, [], number
+    for number in meant:
+        if mistakes := [name for name, slip in slips if is_near(number, slip)]:
+            return WRONG, list(dict.fromkeys(mistakes)), number
+    return WRONG, [], meant[0] if meant else math.nan
 
 
 def _rounds_to(target: float, number: float) -> bool:
     return any(
         math.isclose(float(f"{target:.{digits}g}"), number) for digits in (2, 3)
-    ) or math.isclose(target, number, rel_tol=2e-3)
+    ) or math.isclose(target, number, rel_tol=_HIT)

@@ -74,7 +74,7 @@ def _read(path: Path, papers: dict[str, Paper]) -> tuple[str, dict[str, Any]]:
         }
         codes = [text for text in places if text.startswith(CODE_PREFIX)]
         if len(codes) == 1 and codes[0] in papers:
-            cells = {}
+            cells: dict[str, Any] = {}
             for line in papers[codes[0]].lines:
                 if tag(line) not in places:
                     raise FileError(f"Its line {tag(line)} has been removed.")

@@ -51,8 +51,8 @@ def _rows(path: Path) -> list[list[object]]:
 
 def _names(rows: list[list[object]]) -> list[str]:
     """With a header, the name columns joined; without one, the whole of each row."""
-    for row in rows:
-        for value in map(read_cell, row):
+    for cells in rows:
+        for value in map(read_cell, cells):
             if isinstance(value, Fault) and value.text.startswith("#"):
                 raise DataError(f"A cell holds {quote(value.text)}. {value.remedy}")
     texts = [[name_of(cell) for cell in row] for row in rows]

@@ -230,10 +230,12 @@ class _Engine:
                 formula.sheet.name, formula.place[0] + 1, formula.place[1] + 1
             )
             self.results[formula] = rows = [[error]]
-        if isinstance(rows[0][0], dict) and rows[0][0]["kind"] == "Circ":
-            self.kept[formula] = "is part of a circular reference"
-        elif any(
-            isinstance(cell, dict) and cell["kind"] not in ERRORS for row in rows for cell in row
+            if isinstance(error, dict) and error["kind"] == "Circ":
+                self.kept[formula] = "is part of a circular reference"
+        if any(
+            isinstance(cell, dict) and cell["kind"] not in (*ERRORS, "Circ")
+            for row in rows
+            for cell in row
         ):
             self.kept[formula] = "uses something that the engine lacks"
         elif _size(rows) > 1 and formula not in self._may_spill:

@@ -56,7 +56,7 @@ def _tokens(text: str) -> list[tuple[str, str]]:
         tokens = formualizer.tokenize(f"={text}")
     except (formualizer.ParserError, formualizer.TokenizerError):
         raise UnsupportedError("cannot be parsed") from None
-    return [(f"{token.token_type} {token.subtype}", token.value) for token in tokens]
+    return [(f"{token.token_type} {token.subtype}", token.value) for token in tokens if token]
 
 
 @dataclass
