@@ -55,8 +55,8 @@ def test_it_is_built_for_this_xlwings_with_its_settings_active(built):
     assert f"xlwings64-{xlwings.__version__}.dll" in modules_of(built)["xlwings.bas"]
     with built.open("rb") as file:
         settings = dict(
-            CalamineWorkbook.from_filelike(file, load_merged_cells=False)
-            .get_sheet_by_name("xlnb.conf")
+            CalamineWorkbook.from_filelike(file)
+            .get_sheet_by_name("xlnb.conf", load_merged_cells=False)
             .to_python()
         )
     assert settings["Interpreter_Win"] == r"C:\Programs & more\python.exe"

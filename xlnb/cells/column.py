@@ -122,6 +122,11 @@ class Column:
         )
 
 
+def as_objects(cells: Any) -> Any:
+    """A column's cells as an array of Python objects, with None for a missing one."""
+    return cells if isinstance(cells, np.ndarray) else cells.to_numpy(dtype=object, na_value=None)
+
+
 def read_column(cells: "NDArray[Any] | pd.Series[Any]", assumed: Conventions) -> Column:
     if isinstance(cells, pd.Series):
         return _read_series(cells, assumed)
@@ -158,7 +163,7 @@ def _read_series(series: "pd.Series[Any]", assumed: Conventions) -> Column:
         return Column((elapsed / spelling.DAY).to_numpy(float, na_value=np.nan), None, [None])
     elif not dtypes.is_object_dtype(series.dtype):
         return _read_distinct(series, assumed)
-    return read_column(series.to_numpy(dtype=object, na_value=None), assumed)
+    return read_column(as_objects(series), assumed)
 
 
 def _read_mixed(cells: NDArray[Any], assumed: Conventions) -> Column:
@@ -170,9 +175,9 @@ def _read_mixed(cells: NDArray[Any], assumed: Conventions) -> Column:
     numbers = np.full(len(cells), np.nan)
     numbers[is_number] = cells[is_number].astype(float)
     is_number &= (numbers > COM_ERROR_BASE / 2) & (numbers < LARGEST_WHOLE)
-    rest = _read_distinct(
-        np.where(is_number, None, cells), assumed, among_numbers=bool(is_number.any())
-    )
+    others = cells.copy()
+    others[is_number] = None
+    rest = _read_distinct(others, assumed, among_numbers=bool(is_number.any()))
     return Column(
         np.where(is_number, numbers, np.nan if rest._numbers is None else rest._numbers),
         rest._codes,

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from xlnb import limits
-from xlnb.cells.column import Column, read_column
+from xlnb.cells.column import Column, as_objects, read_column
 from xlnb.cells.grids import first_filled_row, is_empty, require_rectangle, without_empty_tail
 from xlnb.cells.spelling import PLAIN_NUMBER, USUAL, Conventions
 from xlnb.cells.values import Key, Value, fault_message, fold, name_of
@@ -19,11 +19,6 @@ from xlnb.types import Floats, Ints, RawGrid
 
 def column_names(header: Iterable[object]) -> list[str]:
     return [name_of(cell) or f"Column {at}" for at, cell in enumerate(header, 1)]
-
-
-def as_objects(cells: Any) -> Any:
-    """A column's cells as an array of Python objects, with None for a missing one."""
-    return cells.to_numpy(dtype=object, na_value=None) if isinstance(cells, pd.Series) else cells
 
 
 class Table:

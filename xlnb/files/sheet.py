@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from xlnb.cells.column import as_objects
 from xlnb.cells.spelling import USUAL, Conventions
-from xlnb.cells.table import as_objects
 from xlnb.errors import FileError, XlnbError
 from xlnb.types import Mask
 

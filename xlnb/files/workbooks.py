@@ -53,7 +53,7 @@ def read_sheets(content: bytes, choice: Choice) -> Iterator[RawSheet]:
     if choice.table:
         name, area = _table_place(package if is_xlsx else None, choice.table)
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = [
             s.name
             for s in book.sheets_metadata
@@ -64,7 +64,7 @@ def read_sheets(content: bytes, choice: Choice) -> Iterator[RawSheet]:
             sheets = [known for known in book.sheet_names if known.casefold() == name.casefold()]
             if not sheets:
                 raise unknown_name("sheet", name, book.sheet_names)
-        for sheet in map(book.get_sheet_by_name, sheets):
+        for sheet in (book.get_sheet_by_name(each, load_merged_cells=False) for each in sheets):
             if sheet.start is not None:
                 yield _raw_sheet(sheet, area)
     except CalamineError as error:

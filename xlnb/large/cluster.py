@@ -91,7 +91,7 @@ def each_part(
     task = dask.delayed(partial(_guarded, work))  # type: ignore[attr-defined]
     for start in range(0, len(parts), step):
         batch = parts[start : start + step]
-        for result in dask.compute(*map(task, batch)):  # type: ignore[attr-defined]
+        for result in dask.compute(*map(task, batch)):  # type: ignore[attr-defined,no-untyped-call]
             if isinstance(result, XlnbError):
                 raise result
             yield result

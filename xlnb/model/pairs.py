@@ -30,12 +30,12 @@ def read_pairs(given: Any, what: str, example: str) -> list[tuple[str, Any]]:
     pairs = []
     for entry in _SEPARATOR.split(";".join(name_of(row[0]) for row in rows)):
         if entry.strip():
-            name, *value = _EQUALS.split(entry, maxsplit=1)
-            if not value:
+            name, *setting = _EQUALS.split(entry, maxsplit=1)
+            if not setting:
                 raise OptionError(
                     f'Cannot read {quote(entry.strip())}. Write the {what} as in "{example}".'
                 )
-            pairs.append((name_of(name), value[0].strip()))
+            pairs.append((name_of(name), setting[0].strip()))
     return pairs
 
 

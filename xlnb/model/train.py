@@ -35,7 +35,10 @@ def prepare(
     for column, _ in settings.blank_by_column:
         table.place(column)
     sample = labelled_sample(table, name, settings, label_is_category=name in plan)
-    require_classes(name, sample.classes, fewest_classes)
+    counted = [
+        value for value, rows in zip(sample.classes, sample.class_counts, strict=True) if rows
+    ]
+    require_classes(name, counted, fewest_classes)
     return Task(sample, plan)
 
 

@@ -16,6 +16,7 @@ Element: TypeAlias = etree._Element
 MAIN = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _RELATIONSHIPS = "{http://schemas.openxmlformats.org/package/2006/relationships}"
+_NO_RELATIONSHIPS = f'<Relationships xmlns="{_RELATIONSHIPS[1:-1]}"/>'.encode()
 _CONTENT_TYPES = "{http://schemas.openxmlformats.org/package/2006/content-types}"
 _PARSER = etree.XMLParser(
     resolve_entities=False, huge_tree=True, remove_comments=True, remove_pis=True
@@ -112,12 +113,7 @@ class Package:
         )
         self.write("[Content_Types].xml", types)
         where = _relationships_of(owner)
-        namespaces = {None: _RELATIONSHIPS.strip("{}")}
-        links = (
-            self.xml(where)
-            if where in self.names
-            else etree.Element(f"{_RELATIONSHIPS}Relationships", nsmap=namespaces)
-        )  # type: ignore[arg-type]
+        links = self.xml(where) if where in self.names else parse_xml(_NO_RELATIONSHIPS)
         taken = {link.get("Id") for link in links}
         free = next(
             f"rId{number}" for number in range(1, len(taken) + 2) if f"rId{number}" not in taken

@@ -25,6 +25,7 @@ from xlnb.workbook.recalc.translate import (
     UnsupportedError,
 )
 
+_EMPTY_ARRAY = {"type": "Error", "kind": "Calc"}
 _BLOCKED = {"type": "Error", "kind": "Spill"}
 # The engine refuses to spill more cells than this, so larger results are laid down for it.
 _LARGEST_SPILL = 10_000
@@ -204,6 +205,7 @@ class _Engine:
         """Every formula's value passes through here on its way back to the engine."""
         formula = self.book.formulas[int(number)]
         rows = value if isinstance(value, list) else [[value]]
+        rows = rows if rows and rows[0] else [[_EMPTY_ARRAY]]
         if formula.style == "array":
             rows = fitted(rows, formula.area.height, formula.area.width)
         self.results[formula] = rows = [
