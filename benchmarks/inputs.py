@@ -1,4 +1,4 @@
-"""Generated tables of several shapes, as DataFrames and as the 2-D lists that xlwings hands over."""
+"""Generated tables of several shapes, as DataFrames and as the grids that xlwings hands over."""
 
 import json
 from dataclasses import dataclass

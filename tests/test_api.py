@@ -41,7 +41,7 @@ def test_one_row_in_any_form(row):
 def test_tables_are_frames():
     model = xlnb.train(frame_of(NUMERIC_TENNIS), "Play", alpha=0)
     assert model.table("Outlook").loc["sunny", "yes"] == approx(2 / 9)
-    assert model.table(show="count").loc[("Windy", True)].tolist() == [3, 3]
+    assert model.table(show="count").loc["Windy", True].tolist() == [3, 3]
     assert model.boundary("Humidity").columns[0] == "Humidity"
     assert (
         xlnb.Model.from_table(model.table(show="count"), alpha=0)

@@ -42,7 +42,10 @@ class Model:
         self._labels = labels or [_plain(value) for value in core.classes]
 
     def __repr__(self) -> str:
-        return f"<xlnb.Model for {self.core.label!r}: {len(self._labels)} classes, {len(self.core.inputs)} columns>"
+        return (
+            f"<xlnb.Model for {self.core.label!r}: {len(self._labels)} classes,"
+            f" {len(self.core.inputs)} columns>"
+        )
 
     @classmethod
     def from_grid(cls, grid: RawGrid) -> Model:
@@ -150,8 +153,9 @@ class Model:
 def train(
     frame: Any, label: Any, alpha: float | None = None, kinds: Any = None, **options: Any
 ) -> Model:
-    """Trains on a pandas or Dask DataFrame. `label` is a header, a column number from 1, or a Series.
+    """Trains on a pandas or Dask DataFrame.
 
+    `label` is a header, a column number from 1, or a Series.
     `alpha` is 1 unless given or set by a preset. `kinds` is text, as in the sheet, or a dict.
     """
     if hasattr(frame, "to_delayed"):

@@ -117,7 +117,10 @@ _SCORE_PMML = """
 import sys, pandas, pypmml
 model = pypmml.Model.load(sys.argv[1])
 rows = pandas.read_pickle("rows.pickle")
-records = [{k: str(v) if isinstance(v, bool) else v for k, v in row.items() if v is not None} for row in rows.to_dict("records")]
+records = [
+    {k: str(v) if isinstance(v, bool) else v for k, v in row.items() if v is not None}
+    for row in rows.to_dict("records")
+]
 pandas.DataFrame([dict(model.predict(record)) for record in records]).to_pickle("scored.pickle")
 pypmml.Model.close()
 """

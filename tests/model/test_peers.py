@@ -1,4 +1,4 @@
-"""Agreement with scikit-learn, SciPy, Weka and e1071. fixtures/peers/make.sh remakes the last two."""
+"""Agreement with scikit-learn, SciPy, and Weka and e1071 (see fixtures/peers/make.sh)."""
 
 import numpy as np
 import pandas as pd

@@ -35,7 +35,10 @@ def start():
     import pandas  # noqa: F401 (it must see the real ctypes)
     import xlwings
 
-    modules = "pythoncom pywintypes win32api win32con win32event win32gui win32process win32timezone winerror win32com".split()
+    modules = (
+        "pythoncom pywintypes win32api win32con win32event win32gui win32process win32timezone"
+        " winerror win32com".split()
+    )
     modules += [
         f"win32com.{name}"
         for name in "client server server.dispatcher server.policy server.util".split()

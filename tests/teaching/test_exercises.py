@@ -98,9 +98,11 @@ def test_a_table_that_cannot_show_the_topic_says_so(xlnb_command, topic, expecte
     # Each value settles the class, so no zero count is worth smoothing away.
     sheets.write_sheet(
         "data.xlsx",
-        [["p", "q", "y"], *[["a", "c", "A"]] * 9, *[["b", "d", "B"]] * 3][:12]
-        if topic != "laplace"
-        else one_column("ab" * 9, "AB" * 9),
+        (
+            [["p", "q", "y"], *[["a", "c", "A"]] * 9, *[["b", "d", "B"]] * 3][:12]
+            if topic != "laplace"
+            else one_column("ab" * 9, "AB" * 9)
+        ),
     )
     assert (
         expected

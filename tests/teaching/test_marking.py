@@ -227,5 +227,5 @@ def test_a_key_of_format_1_still_marks_its_papers(xlnb_command, tmp_path):
     hand_in(paper, solve(paper, "prior left out"))
     key = FIXTURES / "key-format-1" / "key.xlsx"
     for each in (key, office.resave(key, tmp_path / "saved again.xlsx")):
-        ((row,), _) = marks(xlnb_command, each)
+        (row,), _ = marks(xlnb_command, each)
         assert (lost(row), row["Mistakes"]) == (2, "prior left out")

@@ -28,7 +28,7 @@ def counts_above(outcomes: Outcomes, place: int) -> tuple[Floats, Floats, Floats
 
 
 def curve(outcomes: Outcomes, which: object = None, positive: object = None) -> Grid:
-    """A header, then points whose first two columns are x and y. `positive` defaults to the last class."""
+    """A header, then points, x and y first. `positive` defaults to the last class."""
     name = one_of(CURVES, "precision-recall" if name_of(which).lower() == "pr" else which, "curve")
     place = (
         class_place(outcomes.classes, positive) if name_of(positive) else len(outcomes.classes) - 1
@@ -36,7 +36,8 @@ def curve(outcomes: Outcomes, which: object = None, positive: object = None) -> 
     thresholds, hits, false_alarms = counts_above(outcomes, place)
     if not hits[-1] or not false_alarms[-1]:
         raise DataError(
-            f"A curve needs rows both in and out of the class {quote(text_of(outcomes.classes[place]))}."
+            "A curve needs rows both in and out of the class"
+            f" {quote(text_of(outcomes.classes[place]))}."
         )
     if name == "calibration":
         return _calibration(outcomes, place)

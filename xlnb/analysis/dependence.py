@@ -90,7 +90,7 @@ def _observed_and_expected(sample: Sample, a: _Grouped, b: _Grouped) -> Grid:
 
 
 def _strength(observed: Floats, expected: Floats) -> tuple[float, float]:
-    """Cramér's V pooled over the classes, less what chance gives; and conditional mutual information."""
+    """Cramér's V pooled over the classes, less chance; and conditional mutual information."""
     spans = (
         np.array([np.count_nonzero(observed.sum(axis=axis), axis=0) for axis in (0, 1)]).clip(1) - 1
     )

@@ -86,14 +86,20 @@ def column_warnings(model: NaiveBayes, sample: Sample) -> list[tuple[list[str], 
             np.count_nonzero((model.log_start + evidence).argmax(axis=1) != truth)
             < _GIVEAWAY * baseline_errors
         ):
-            text = f"{quote(name)} gives the label away. If it is not known at prediction time, skip it."
+            text = (
+                f"{quote(name)} gives the label away. If it is not known at prediction time,"
+                " skip it."
+            )
             found.append(([name], text))
         elif len(votes) < limits.RANKED_COLUMNS and not model.tuning:
             votes[name] = _within_class(evidence, sample)
     names = list(votes)
     stacked = np.array(list(votes.values())).reshape(len(names), len(truth) * len(model.classes))
     for i, j in np.argwhere(np.triu(stacked @ stacked.T, 1) > _TWICE).tolist():
-        text = f"{quote(names[i])} and {quote(names[j])} say nearly the same, so they vote twice. Skip one, or use preset=tuned."
+        text = (
+            f"{quote(names[i])} and {quote(names[j])} say nearly the same, so they vote twice. Skip"
+            " one, or use preset=tuned."
+        )
         found.append(([names[i], names[j]], text))
     return found
 

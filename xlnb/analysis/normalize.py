@@ -10,7 +10,7 @@ from xlnb.types import Grid, RawGrid
 
 
 def normalize(scores: RawGrid) -> Grid:
-    """In the same shape. A single row or column is one set of scores, and so is each row of a block."""
+    """In the same shape. A lone row or column is one set of scores, as is each row of a block."""
     rows = without_empty_tail(scores)
     require_rectangle(rows)
     numbers = np.array([[_score(cell) for cell in row] for row in rows] or [[0.0]])
@@ -18,7 +18,8 @@ def normalize(scores: RawGrid) -> Grid:
     largest = np.fmax.reduce(numbers, axis, keepdims=True)
     if (largest == 0).any() or np.isnan(largest).all():
         raise DataError(
-            "The scores add up to 0, so they have no shares. Smoothing (alpha above 0) avoids zero scores."
+            "The scores add up to 0, so they have no shares. Smoothing (alpha above 0) avoids zero"
+            " scores."
         )
     shares = numbers / largest
     shares /= np.nansum(shares, axis, keepdims=True).clip(1)

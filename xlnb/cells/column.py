@@ -244,6 +244,9 @@ def _read_values(
     text, number = min(settled)
     if "dmy" in spelling.readings(normal_form(tidy(text))):
         return values, (
-            f"Dates such as {quote(text)} are read {'day' if 'dmy' in conventions else 'month'} first.",
+            (
+                f"Dates such as {quote(text)} are read {'day' if 'dmy' in conventions else 'month'}"
+                " first."
+            ),
         )
     return values, (f"Text such as {quote(text)} is read as {text_of(number)}.",)

@@ -97,7 +97,8 @@ class Table:
             raise unknown_name("column", name, self.names)
         if len(places) > 1:
             raise DataError(
-                f"Columns {places[0] + 1} and {places[1] + 1} are both named {quote(name)}. Rename one of them."
+                f"Columns {places[0] + 1} and {places[1] + 1} are both named {quote(name)}. Rename"
+                " one of them."
             )
         return places[0]
 
@@ -137,7 +138,7 @@ class Table:
         return list(self.cells[self.place(name)].take(rows).tolist())
 
     def sheet_cells(self, at: int, rows: Ints) -> Any:
-        """A column's own cells for writing to a sheet, where text that spells a plain number is one."""
+        """A column's own cells to write to a sheet. Text that spells a plain number is one."""
         cells = as_objects(self.cells[at].take(rows))
         if "point" not in self.conventions or str not in map(type, cells):
             return cells
@@ -147,7 +148,7 @@ class Table:
         ]
 
     def empty_rows(self, hint: str | None) -> Ints:
-        """The rows in which every cell is empty. `hint`, a column already read, narrows the search."""
+        """The rows with only empty cells. `hint`, a column already read, narrows the search."""
         rows = np.arange(self.size) if hint is None else np.flatnonzero(self.column(hint).missing)
         for cells in self.cells:
             if not len(rows):

@@ -44,7 +44,8 @@ def recalc(book: Path, output: Path | None, force: bool, check: bool) -> None:
             f"{book} has {len(done.errors):,} error cells and {len(done.stale):,} stale formulas."
         )
     click.echo(
-        f"{'Checked' if check else 'Calculated'} {len(done.book.formulas) - len(done.kept):,} formulas in {book}."
+        f"{'Checked' if check else 'Calculated'} {len(done.book.formulas) - len(done.kept):,}"
+        f" formulas in {book}."
     )
 
 
@@ -59,7 +60,8 @@ def examples(folder: Path, force: bool) -> None:
 
     write_folder(folder, {edition.value: template_workbook(edition) for edition in Edition}, force)
     click.echo(
-        f"Wrote {', '.join(str(folder / edition.value) for edition in Edition)}.\n\n{tennis_result()}"
+        "Wrote"
+        f" {', '.join(str(folder / edition.value) for edition in Edition)}.\n\n{tennis_result()}"
     )
 
 
@@ -72,7 +74,8 @@ def lite(output: Path, force: bool) -> None:
 
     write_folder(output, lite_files(), force)
     click.echo(
-        f"Wrote {output}. Open starter.xlsx, or paste main.py into xlwings Lite and add pandas to its requirements."
+        f"Wrote {output}. Open starter.xlsx, or paste main.py into xlwings Lite and add pandas to"
+        " its requirements."
     )
 
 
@@ -93,7 +96,8 @@ def install(folder: Path | None, interpreter: str | None, force: bool) -> None:
 
     if folder is None and not addin.is_windows():
         raise FileError(
-            "The add-in needs Excel on Windows. On a Mac or the web, use xlwings Lite: run xlnb lite. To write the add-in anyway, add -o DIR."
+            "The add-in needs Excel on Windows. On a Mac or the web, use xlwings Lite: run xlnb"
+            " lite. To write the add-in anyway, add -o DIR."
         )
     path = addin.install(folder, interpreter or sys.executable, force)
     click.echo(

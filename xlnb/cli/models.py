@@ -48,7 +48,8 @@ def train(
         source.name for source in model.sources if source.name not in (*model.inputs, model.label)
     ]
     click.echo(
-        f"Trained on {model.class_counts.sum():,.0f} rows and {len(model.inputs)} columns. Wrote {output}."
+        f"Trained on {model.class_counts.sum():,.0f} rows and {len(model.inputs)} columns. Wrote"
+        f" {output}."
     )
     if skipped:
         click.echo(f"Not used: {', '.join(skipped)}.")
@@ -96,7 +97,8 @@ def predict(
         )
     if failures:
         raise DataError(
-            f"{len(failures):,} of the rows could not be scored, and say why. The first: {failures[0]}"
+            f"{len(failures):,} of the rows could not be scored, and say why. The first:"
+            f" {failures[0]}"
         )
 
 

@@ -12,6 +12,7 @@ def require_kinds(model: NaiveBayes, kinds: Collection[str], target: str) -> Non
         is_floored = model.settings.preset == "e1071" and feature.kind in ("normal", "lognormal")
         if feature.kind not in kinds or is_floored:
             raise ModelError(
-                f"{target} cannot express the {feature.kind} column {quote(feature.name)}"
-                f"{' under preset=e1071' * is_floored}. Train with another kind, such as bins, or skip it."
+                f"{target} cannot express the {feature.kind} column"
+                f" {quote(feature.name)}{' under preset=e1071' * is_floored}. Train with another"
+                " kind, such as bins, or skip it."
             )

@@ -29,7 +29,8 @@ def scoring_workbook(model: NaiveBayes, rows: int) -> bytes:
     page.right = len(page.widths) - 1
     page.title(
         f"Predict {model.label}",
-        "Type or paste rows into the yellow cells. A blank or unknown value is left out. For more rows, copy the last one down.",
+        "Type or paste rows into the yellow cells. A blank or unknown value is left out. For more"
+        " rows, copy the last one down.",
     )
     page.skip()
     page.line(

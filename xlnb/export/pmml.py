@@ -131,10 +131,10 @@ def _group_fields(feature: Counted) -> list[Any]:
     else:
         assert isinstance(feature, Category)
         known = [value for value in feature.values if value is not None]
-        edges, has_blank = [at + 0.5 for at in range(len(known) + 1)], None in feature.values
-        names = [
-            name for value, name in zip(feature.values, names, strict=True) if value is not None
-        ] + [name for value, name in zip(feature.values, names, strict=True) if value is None]
+        edges, has_blank = [at - 0.5 for at in range(len(known) + 2)], None in feature.values
+        # Place 0, an unseen value, gets a bin: some scorers take a default for missing.
+        blank_last = sorted(range(len(names)), key=lambda at: feature.values[at] is None)
+        names = [_LEFT_OUT, *(names[at] for at in blank_last)]
         source, fields = f"place({feature.name})", _place_fields(feature, known)
     bins = [
         _E.DiscretizeBin(
@@ -151,7 +151,7 @@ def _group_fields(feature: Counted) -> list[Any]:
 
 
 def _place_fields(feature: Category, known: list[Any]) -> list[Any]:
-    """A value's place among the known ones, or 0. Case and outer spaces do not matter, as in xlnb."""
+    """A value's place among the known ones, or 0, whatever its case and outer spaces."""
     source, fields = feature.name, []
     if not _is_numeric(feature):
         trimmed = _E.Apply(_E.FieldRef(field=source), function="trimBlanks")

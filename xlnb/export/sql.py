@@ -61,7 +61,8 @@ def _one_of(expression: str, texts: Sequence[str] | set[str]) -> str:
 
 def _case(branches: Sequence[tuple[str, str]], otherwise: str) -> str:
     return (
-        f"CASE {' '.join(f'WHEN {test} THEN {value}' for test, value in branches)} ELSE {otherwise} END"
+        f"CASE {' '.join(f'WHEN {test} THEN {value}' for test, value in branches)} ELSE"
+        f" {otherwise} END"
         if branches
         else otherwise
     )
@@ -126,18 +127,20 @@ def to_sql(model: NaiveBayes, source: str) -> str:
     steps = [
         # Qualified, since SQLite would take the name of a missing column for text.
         [
-            f"lower(trim(replace(coalesce(CAST(xlnb_rows.{_name(n)} AS VARCHAR), ''), '\xa0', ' '))) AS {columns.text(n)}"
+            f"lower(trim(replace(coalesce(CAST(xlnb_rows.{_name(n)} AS VARCHAR), ''), '\xa0', '"
+            f" '))) AS {columns.text(n)}"
             for n in model.inputs
         ],
         [
-            f"CASE WHEN NOT {columns.is_missing(n)} AND trim({columns.text(n)}, '0123456789.+-e') = '' "
-            f"THEN CAST({_name(n)} AS DOUBLE) END AS {columns.number(n)}"
+            f"CASE WHEN NOT {columns.is_missing(n)} AND trim({columns.text(n)}, '0123456789.+-e') ="
+            f" '' THEN CAST({_name(n)} AS DOUBLE) END AS {columns.number(n)}"
             for n in numeric
         ],
         [f"{_score(model, columns, at)} AS {scores[at]}" for at in classes],
         [f"CASE WHEN {is_readable} THEN {best} END AS xlnb_best"],
         [
-            f"CASE WHEN xlnb_best > -1e90 THEN {_case([(f'{s} - xlnb_best < -700', '0e0')], f'exp({s} - xlnb_best)')} END AS {o}"
+            "CASE WHEN xlnb_best > -1e90 THEN"
+            f" {_case([(f'{s} - xlnb_best < -700', '0e0')], f'exp({s} - xlnb_best)')} END AS {o}"
             for s, o in zip(scores, odds, strict=True)
         ],
     ]
@@ -156,8 +159,7 @@ def to_sql(model: NaiveBayes, source: str) -> str:
         for share, value in zip(shares, model.classes, strict=True)
     ]
     return (
-        "-- Naive Bayes scoring, written by xlnb. The columns named xlnb_* are its working.\n"
-        "WITH "
+        "-- Naive Bayes scoring, written by xlnb. The columns named xlnb_* are its working.\nWITH "
         + ",\n".join(sql)
         + "\nSELECT *,\n  "
         + ",\n  ".join(results)
@@ -186,7 +188,9 @@ def _evidence(feature: Feature, columns: _Columns, at: int) -> str:
             "0e0",
         )
     if isinstance(feature, Count):
-        return f"({' + '.join(_repeated(columns.number(n), share[at]) for n, share in zip(feature.columns, feature.log_shares, strict=True))})"
+        pairs = zip(feature.columns, feature.log_shares, strict=True)
+        terms = (_repeated(columns.number(name), share[at]) for name, share in pairs)
+        return f"({' + '.join(terms)})"
     if isinstance(feature, Category):
         marks = MISSING_MARKS if feature.index.keys() >= MISSING_MARKS else frozenset()
         tests = [
@@ -224,7 +228,8 @@ def _evidence(feature: Feature, columns: _Columns, at: int) -> str:
         number = _case([(f"{number} < {low}", low), (f"{number} > {high}", high)], number)
     return _case(
         branches,
-        f"{_number(-math.log(sd))} - 0.5e0 * power(({number} - {_number(mean)}) / {_number(sd)}, 2)",
+        f"{_number(-math.log(sd))} - 0.5e0 * power(({number} - {_number(mean)}) /"
+        f" {_number(sd)}, 2)",
     )
 
 
@@ -246,7 +251,10 @@ def _test(condition: Condition, columns: _Columns) -> str:
     number = columns.number(condition.column)
     if not isinstance(condition.value, float):
         return f"{number} IS {'NOT ' * (condition.test == 'has number')}NULL"
-    return f"{number} {'<=' if condition.test == 'up to' else '>'} {_number(upper_edge(condition.value))}"
+    return (
+        f"{number} {'<=' if condition.test == 'up to' else '>'}"
+        f" {_number(upper_edge(condition.value))}"
+    )
 
 
 def _class_literal(value: Cell, classes: list[Cell]) -> str:

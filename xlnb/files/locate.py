@@ -92,7 +92,8 @@ class Located:
         for row in rows[end:][:5]:
             first = next(cell for cell in self._sheet.row(row) if cell is not None)
             self.left_out.append(
-                f"Row {self._number(row)} ({quote(name_of(first))}) is no part of the table, and is left out."
+                f"Row {self._number(row)} ({quote(name_of(first))}) is no part of the table, and is"
+                " left out."
             )
         return rows[:end]
 
@@ -154,7 +155,8 @@ class Located:
             if count and at > last_named and self._sheet.is_text:
                 row = self._number(rows[self._filled[rows, at].argmax()])
                 raise DataError(
-                    f"Row {row} has more cells than the header. Put quotes round text that holds the separator, or name the column."
+                    f"Row {row} has more cells than the header. Put quotes round text that holds"
+                    " the separator, or name the column."
                 )
             if self._named[at] or count > len(rows) / 2:
                 columns.append(at)

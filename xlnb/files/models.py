@@ -40,7 +40,8 @@ def load_model(path: Path) -> NaiveBayes:
             )
         if len(found) > 1:
             raise ModelError(
-                f"It holds several models ({listing(place for place, *_ in found)}). Copy one to a file of its own."
+                f"It holds several models ({listing(place for place, *_ in found)}). Copy one to a"
+                " file of its own."
             )
         _, sheet, top, left = found[0]
         return from_grid(_with_decimal_points([row[left:] for row in sheet.grid()[top:]], sheet))

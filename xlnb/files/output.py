@@ -46,7 +46,8 @@ class Output:
             is_as_written(path) or (isinstance(content, bytes) and path.read_bytes() == content)
         ):
             raise FileError(
-                f"{path} exists and is not as xlnb wrote it. Choose another name, or add --force to replace it."
+                f"{path} exists and is not as xlnb wrote it. Choose another name, or add --force to"
+                " replace it."
             )
 
     def write(self, content: bytes | Iterable[bytes]) -> None:

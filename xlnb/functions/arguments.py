@@ -63,6 +63,6 @@ def _aligned(cells: list[Any], data: Any, size: int) -> tuple[str, list[Any]]:
     if len(cells) == size and not is_empty(cells[-1]):
         return "", cells
     raise DataError(
-        f"The label range has {filled} cells and the data {size} rows. Give it one cell for each row, "
-        "with or without a header."
+        f"The label range has {filled} cells and the data {size} rows. Give it one cell for each"
+        " row, with or without a header."
     )

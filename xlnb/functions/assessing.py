@@ -68,7 +68,7 @@ def nb_importance(model: Any, data: Any) -> Grid:
 def nb_dependence(
     data: Any, label: Any, first: Any = None, second: Any = None, kinds: Any = None
 ) -> Grid:
-    """Checks independence within the classes: observed against naively expected counts, or all pairs ranked."""
+    """Checks independence within classes: observed against expected counts, or pairs ranked."""
     task = read_task(data, label, kinds=kinds)
     return fit_grid(
         dependence(task, single_cell(first, "first column"), single_cell(second, "second column"))

@@ -1,4 +1,4 @@
-"""A worksheet function is declared once. The VBA, Lite, recalculation and the docs follow from it."""
+"""A worksheet function is declared once. The VBA, Lite, recalculation and docs follow from it."""
 
 import inspect
 from collections.abc import Callable
@@ -50,7 +50,8 @@ class WorksheetFunction:
             result = self.body(*arguments, **named)
             if len(result) > limits.SHEET_ROWS or len(result[0]) > limits.SHEET_COLUMNS:
                 raise LimitError(
-                    f"The result has {len(result):,} rows, more than a sheet holds. Use fewer values or columns."
+                    f"The result has {len(result):,} rows, more than a sheet holds. Use fewer"
+                    " values or columns."
                 )
         except XlnbError as error:
             earlier = next(filter(None, map(_failure_in, (*arguments, *named.values()))), None)
@@ -89,7 +90,7 @@ def _failure_in(argument: Any) -> str | None:
 
 
 def fit(text: str) -> str:
-    """Text short enough for an array result, where a character beyond the basic plane counts twice."""
+    """Text short enough for an array result. A character beyond the basic plane counts twice."""
     text = clip(text, limits.RESULT_TEXT)
     while not text.isascii() and len(text.encode("utf-16-le", "replace")) > 2 * limits.RESULT_TEXT:
         text = clip(text, len(text) - 1)

@@ -38,14 +38,14 @@ def nb_table(model: Any, column: Any = None, show: Any = None) -> Grid:
     show='"number" (the default), "fraction" or "log".',
 )
 def nb_explain(model: Any, row: Any, show: Any = None) -> Grid:
-    """Shows one prediction factor by factor: the prior, each column, the score and the probability."""
+    """Shows one prediction step by step: the prior, each column, the score and the probability."""
     parsed = read_model(model)
     return fit_grid(explain(parsed, match_one_row(parsed, as_grid(row)), single_cell(show, "show")))
 
 
 @worksheet_function("NB_NOTES(Model)")
 def nb_notes(model: Any) -> Grid:
-    """Lists every decision made about the data: each column's kind and why, blanks, and what was skipped."""
+    """Lists every decision about the data: each column's kind and why, blanks, what was skipped."""
     return fit_grid(notes(read_model(model)))
 
 
@@ -54,5 +54,5 @@ def nb_notes(model: Any) -> Grid:
     column="A numeric column. May be omitted if the model has only one.",
 )
 def nb_boundary(model: Any, column: Any = None) -> Grid:
-    """Finds the values of a numeric column at which the decision flips, using that column and the prior."""
+    """Finds where the decision flips along a numeric column, from that column and the prior."""
     return fit_grid(boundary(read_model(model), single_cell(column, "column")))

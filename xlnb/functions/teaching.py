@@ -19,7 +19,9 @@ _PARTS = ("all", "table", "query", "kinds")
     'NB_PRACTICE(7, "laplace")',
     seed="Any number or name. The same seed gives the same problem.",
     topic=f"One of: {', '.join(TOPICS)}.",
-    part='"all" (the default), or just the "table", "query" or "kinds", to pass to other functions.',
+    part=(
+        '"all" (the default), or just the "table", "query" or "kinds", to pass to other functions.'
+    ),
     data="Your own table to draw from. A built-in one if omitted.",
 )
 def nb_practice(

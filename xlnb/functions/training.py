@@ -23,7 +23,10 @@ def nb_train(
 
 @worksheet_function(
     'NB_MODEL(NB_TABLE(Model, , "count"))',
-    table="Column, Value and a column per class; then a prior row, and counts, probabilities, or mean and sd rows.",
+    table=(
+        "Column, Value and a column per class; then a prior row, and counts, probabilities, or mean"
+        " and sd rows."
+    ),
 )
 def nb_model(table: Any, alpha: Any = None, options: Any = None) -> Grid:
     """Makes a model from typed counts, probabilities, or means and spreads."""

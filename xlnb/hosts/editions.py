@@ -25,7 +25,7 @@ class EditionBuilder(Builder):
         self.has_functions = edition is not Edition.PLAIN
 
     def spill(self, page: Page, formula: str, rows: int = 1, has_header: bool = True) -> str:
-        """Shows a formula's text, then the formula with room for `rows`. Returns its spill, as in H1#."""
+        """Shows a formula's text, then the formula with room for `rows`. Returns its spill."""
         page.prose("=" + re.sub(r"\$(?=[A-Z\d])", "", formula), "code")
         area = Area(page.skip(rows + 1), page.left, rows, page.right - page.left + 1)
         self._write(page, area, formula, "left")

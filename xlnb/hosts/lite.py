@@ -24,9 +24,12 @@ _BUNDLED = (
     "functions",
     "excel",
 )
-# The versions that Lite itself wrote into workbooks saved by Excel. It offers newer ones in its settings.
+# The versions that Lite wrote into workbooks saved by Excel. Its settings offer newer ones.
 _LITE_VERSIONS = {"pyodideVersion": "0.27.5", "addinVersion": "1.0.0.0-18"}
-REQUIREMENTS = "xlwings==0.33.15  # required\npython-dotenv==1.1.1  # required\npyodide-http  # required\nblack  # required\nnumpy\npandas\n"
+REQUIREMENTS = (
+    "xlwings==0.33.15  # required\npython-dotenv==1.1.1  # required\npyodide-http  #"
+    " required\nblack  # required\nnumpy\npandas\n"
+)
 # Excel stores a call of an Office add-in's function under this prefix.
 FUNCTION_PREFIX = "_xldudf_"
 
@@ -85,7 +88,7 @@ def main_py() -> str:
 
 
 def embed(content: bytes) -> bytes:
-    """The workbook with Lite's task pane and the code. The layout follows files that Excel saved."""
+    """The workbook with Lite's task pane and the code, laid out as in files that Excel saved."""
     stored = {"main.py": main_py(), **_LITE_VERSIONS, "requirements.txt": REQUIREMENTS}
     properties = "".join(
         f'<we:property name="{name}" value="{escape(json.dumps(text), {chr(34): "&quot;"})}"/>'
@@ -99,19 +102,23 @@ def embed(content: bytes) -> bytes:
         '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\r\n',
         "http://schemas.microsoft.com/office",
     )
-    extension = '<a:ext xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main" uri="{%s}">%s</a:ext>'
+    extension = (
+        '<a:ext xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main"'
+        ' uri="{%s}">%s</a:ext>'
+    )
     task_panes = (
         f'{head}<wetp:taskpanes xmlns:wetp="{schemas}/webextensions/taskpanes/2010/11">'
         '<wetp:taskpane dockstate="right" visibility="0" width="350" row="2">'
         f'<wetp:webextensionref xmlns:r="{OFFICE}" r:id="rId1"/></wetp:taskpane></wetp:taskpanes>'
     )
     web_extension = (
-        f'{head}<we:webextension xmlns:we="{schemas}/webextensions/webextension/2010/11" '
-        'id="{6B1F0C52-7A3E-4D19-9C84-2E5D7B90A413}">'
-        '<we:reference id="wa200008175" version="1.0.0.0" store="en-US" storeType="OMEX"/>'
-        '<we:alternateReferences><we:reference id="wa200008175" version="1.0.0.0" '
-        'store="WA200008175" storeType="OMEX"/></we:alternateReferences>'
-        f'<we:properties>{properties}</we:properties><we:bindings/><we:snapshot xmlns:r="{OFFICE}"/><we:extLst>'
+        f'{head}<we:webextension xmlns:we="{schemas}/webextensions/webextension/2010/11"'
+        ' id="{6B1F0C52-7A3E-4D19-9C84-2E5D7B90A413}"><we:reference id="wa200008175"'
+        ' version="1.0.0.0" store="en-US" storeType="OMEX"/><we:alternateReferences><we:reference'
+        ' id="wa200008175" version="1.0.0.0" store="WA200008175"'
+        ' storeType="OMEX"/></we:alternateReferences>'
+        f"<we:properties>{properties}</we:properties><we:bindings/><we:snapshot"
+        f' xmlns:r="{OFFICE}"/><we:extLst>'
         + extension % ("D87F86FE-615C-45B5-9D79-34F1136793EB", "<we:containsCustomFunctions/>")
         + extension
         % (

@@ -38,7 +38,10 @@ def _wrapper(function: WorksheetFunction, workbook: str) -> list[str]:
         f"Function {name}({parameters})",
         f"Attribute {name}.VB_Description = {_text(function.help)}",
         "    If TypeOf Application.Caller Is Range Then On Error GoTo failed",
-        f'    {name} = XLPy.CallUDF("{UDF_MODULE}", "{name}", Array({values}), {workbook}, Application.Caller)',
+        (
+            f'    {name} = XLPy.CallUDF("{UDF_MODULE}", "{name}", Array({values}), {workbook},'
+            " Application.Caller)"
+        ),
         "    Exit Function",
         "failed:",
         f'    {name} = Left$("#NB! " & Err.Description & " Run xlnb doctor.", 255)',
@@ -53,8 +56,9 @@ def _argument_help() -> list[str]:
     for function in FUNCTIONS.values():
         helps = ", _\r\n        ".join(_text(argument.help) for argument in function.arguments)
         lines.append(
-            f'    Application.MacroOptions Macro:="\'" & ThisWorkbook.Name & "\'!{function.name}", '
-            f"Description:={_text(function.help)}, Category:={_text(CATEGORY)}, ArgumentDescriptions:=Array( _\r\n        {helps})"
+            f'    Application.MacroOptions Macro:="\'" & ThisWorkbook.Name & "\'!{function.name}",'
+            f" Description:={_text(function.help)}, Category:={_text(CATEGORY)},"
+            f" ArgumentDescriptions:=Array( _\r\n        {helps})"
         )
     return [*lines, "    ThisWorkbook.Saved = True", "End Sub", ""]
 

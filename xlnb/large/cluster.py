@@ -64,7 +64,8 @@ def parts(
     with ExitStack() as stack:
         local = {
             "host": "127.0.0.1",
-            "dashboard_address": None,
+            "dashboard_address": "127.0.0.1:0",
+            "scheduler_kwargs": {"dashboard": False},
             "threads_per_worker": 1,
             "silence_logs": logging.ERROR,
         }

@@ -33,7 +33,8 @@ def predict_parts(
                 yield csv_bytes([header])
             if header != first:
                 raise DataError(
-                    "The files do not have the same columns in the same order. Score them one at a time."
+                    "The files do not have the same columns in the same order. Score them one at a"
+                    " time."
                 )
             failures.extend(failed)
             yield rows

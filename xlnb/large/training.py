@@ -81,7 +81,8 @@ def _joined(tables: list[Table]) -> Table:
     for table in tables:
         if different := set(map(fold, table.names)) ^ set(map(fold, first.names)):
             raise DataError(
-                f"The files do not have the same columns. Only some have: {listing(sorted(different))}."
+                "The files do not have the same columns. Only some have:"
+                f" {listing(sorted(different))}."
             )
     cells = [
         np.concatenate([table.cells[table.place(name)] for table in tables]) for name in first.names

@@ -32,7 +32,8 @@ class Block:
         for line in self.lines:
             if line.tag not in tags:
                 raise damaged(
-                    f"{quote(line.tag or text_of(line.value))} does not belong under {quote(self.name)}"
+                    f"{quote(line.tag or text_of(line.value))} does not belong under"
+                    f" {quote(self.name)}"
                 )
 
     def tagged(self, *tags: str) -> list[Line]:

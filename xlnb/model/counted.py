@@ -58,7 +58,7 @@ class Counted(Feature):
 
     @cached_property
     def log_shares(self) -> Floats:
-        """A row for each class, so that each class's evidence for a block lies together in memory."""
+        """A row for each class, so that a class's evidence for a block lies together in memory."""
         logs = np.zeros((self.counts.shape[1], len(self.counts) + 1))
         logs[:, :-1] = log(self.shares).T
         return logs

@@ -8,7 +8,7 @@ from xlnb.model.class_numbers import ClassNumbers
 from xlnb.types import Floats, Ints
 
 CANDIDATES = 256
-# The full price would hide a plain effect in a modest table, such as that of childhood on the Titanic.
+# The full price would hide a plain effect in a modest table, such as childhood on the Titanic.
 _FIRST_CUT_PRICE = 0.8
 
 

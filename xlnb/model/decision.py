@@ -41,7 +41,7 @@ def decision_for(settings: Settings, classes: list[Cell]) -> Decision:
     (which, threshold), *more = settings.threshold
     if more or not 0 < threshold <= 1 or (not which and len(classes) != 2):
         raise OptionError(
-            "Give one threshold, above 0 and at most 1. With more than two classes, name its class, "
-            "as in threshold=yes:0.3."
+            "Give one threshold, above 0 and at most 1. With more than two classes, name its class,"
+            " as in threshold=yes:0.3."
         )
     return Decision(costs, class_place(classes, which) if which else len(classes) - 1, threshold)

@@ -30,10 +30,10 @@ def exact_share(count: float, total: float, alpha: float, size: int) -> Exact:
     if not total + alpha * size:
         return Exact(f"1/{size}", Fraction(1, size))
     top, bottom, added = (Fraction(text_of(float(number))) for number in (count, total, alpha))
-    text = f"{text_of(float(count))}/{text_of(float(total))}"
+    over, under = text_of(float(count)), text_of(float(total))
     if alpha:
-        text = f"({text_of(float(count))}+{text_of(alpha)})/({text_of(float(total))}+{text_of(alpha * size)})"
-    return Exact(text, (top + added) / (bottom + added * size))
+        over, under = f"({over}+{text_of(alpha)})", f"({under}+{text_of(alpha * size)})"
+    return Exact(f"{over}/{under}", (top + added) / (bottom + added * size))
 
 
 def smoothed_shares(counts: Floats, alpha: float) -> Floats:

@@ -44,7 +44,8 @@ def places_by_name(model: NaiveBayes, names: tuple[str, ...]) -> dict[str, int]:
     header = Table(list(names), [], 0, str)
     if missing := [name for name in model.inputs if not header.has(name)]:
         raise DataError(
-            f"The rows have no column named {listing(missing)}. Add it, blank if unknown, or check the header's spelling."
+            f"The rows have no column named {listing(missing)}. Add it, blank if unknown, or check"
+            " the header's spelling."
         )
     return {name: header.place(name) for name in model.inputs}
 
@@ -58,14 +59,14 @@ def layout_for(model: NaiveBayes, width: int) -> dict[str, int]:
     if width not in model.layouts:
         widths = " or ".join(map(str, sorted(model.layouts)))
         raise DataError(
-            f"The rows have {width} columns, not {widths}. Add a header row, or give these in order: "
-            f"{listing(model.inputs, 150)}"
+            f"The rows have {width} columns, not {widths}. Add a header row, or give these in"
+            f" order: {listing(model.inputs, 150)}"
         )
     return model.layouts[width]
 
 
 def is_header(model: NaiveBayes, row: Sequence[object]) -> bool:
-    """Whether the row names the model's columns, rather than holding values that look like names."""
+    """Whether the row names the model's columns, and does not just hold values like them."""
     keys = [fold(name_of(cell)) for cell in row]
     named = [at for at, key in enumerate(keys) if key in model.folded_names]
     if not named:

@@ -81,7 +81,8 @@ def _require_same_choice(merged: NaiveBayes, ours: Source, theirs: Source) -> No
     reasons = {ours.reason, theirs.reason}
     if Reason.CONSTANT in reasons and ours[1:] != theirs[1:] and Reason.EMPTY not in reasons:
         raise _refusal(
-            f"{quote(ours.name)} was skipped as constant, so its counts are lost. Set its kind in both"
+            f"{quote(ours.name)} was skipped as constant, so its counts are lost. Set its kind in"
+            " both"
         )
     if ours.name not in merged.inputs:
         return

@@ -173,6 +173,7 @@ def _refuse_measurement(label: str, values: list[Value], totals: Ints) -> None:
         is_measurement = len(numbers) > 20 or seen_once > 0.5
     if is_measurement:
         raise DataError(
-            f"The label {quote(label)} is continuous ({len(numbers):,} different numbers). Naive Bayes "
-            "predicts classes and is not for regression: group the label first, or set its kind to category."
+            f"The label {quote(label)} is continuous ({len(numbers):,} different numbers). Naive"
+            " Bayes predicts classes and is not for regression: group the label first, or set its"
+            " kind to category."
         )

@@ -82,25 +82,28 @@ def _within_stated_size(rows: list[list[Any]]) -> list[list[Any]]:
         raise ModelError(first.removeprefix(FAILURE_PREFIX))
     if first != TITLE:
         raise ModelError(
-            f"This is not a model: its first cell must read '{TITLE}'. Give the whole result of NB_TRAIN, as in H1#."
+            f"This is not a model: its first cell must read '{TITLE}'. Give the whole result of"
+            " NB_TRAIN, as in H1#."
         )
     if len(rows) < 2 or len(rows[0]) < 4:
         raise ModelError("The model is cut off. Give its whole range, as in H1#.")
     version, height, width = read_cell(rows[0][2]), read_cell(rows[1][2]), read_cell(rows[1][3])
     if version != FORMAT:
         raise ModelError(
-            f"The model has format {text_of(version)[:20]}, and this xlnb reads format {FORMAT}. Upgrade xlnb."
+            f"The model has format {text_of(version)[:20]}, and this xlnb reads format {FORMAT}."
+            " Upgrade xlnb."
         )
     if not (isinstance(height, float) and isinstance(width, float) and height >= 6 and width >= 4):
         raise damaged("its size is missing")
     if len(rows) < height or len(rows[0]) < width:
         raise ModelError(
-            f"The model is cut off: it has {height:.0f} rows and {width:.0f} columns, but the range gives "
-            f"{len(rows)} and {len(rows[0])}. Give its whole range, as in H1#."
+            f"The model is cut off: it has {height:.0f} rows and {width:.0f} columns, but the range"
+            f" gives {len(rows)} and {len(rows[0])}. Give its whole range, as in H1#."
         )
     if name_of(rows[int(height) - 1][0]) != "end":
         raise damaged(
-            f"row {height:.0f} should be its 'end' row; if you added or removed rows, correct its size"
+            f"row {height:.0f} should be its 'end' row; if you added or removed rows, correct its"
+            " size"
         )
     return [row[: int(width)] for row in islice(rows, int(height))]
 

@@ -25,7 +25,10 @@ from xlnb.model.reasons import Reason
 from xlnb.model.settings import Settings
 from xlnb.types import Cell, Floats, RawGrid
 
-_LAYOUT = "The table needs a header (Column, Value, then two or more classes), a prior row, and a row for each value."
+_LAYOUT = (
+    "The table needs a header (Column, Value, then two or more classes), a prior row, and a row for"
+    " each value."
+)
 _OPPOSITES: dict[object, Cell] = {
     "yes": "no",
     "no": "yes",
@@ -51,7 +54,8 @@ def typed_model(grid: RawGrid, settings: Settings) -> NaiveBayes:
         class_counts = columns.pop(priors[0])[0][1]
     elif settings.prior == "data":
         raise DataError(
-            "The table has no prior. Add a row whose value is 'prior', or set the option prior=equal."
+            "The table has no prior. Add a row whose value is 'prior', or set the option"
+            " prior=equal."
         )
     if (class_counts < 0).any() or not class_counts.any():
         raise DataError("The prior row needs a count or a probability, 0 or more, for each class.")
@@ -85,7 +89,8 @@ def _read_table(grid: RawGrid) -> tuple[list[Cell], dict[str, Entries]]:
         value, numbers = read_cell(row[1]), [read_number(cell) for cell in row[2:]]
         if not name or None in numbers or isinstance(value, Fault):
             raise DataError(
-                f"Row {number} of the table needs a column name, a value, and a number for each class."
+                f"Row {number} of the table needs a column name, a value, and a number for each"
+                " class."
             )
         entries = columns.setdefault(spellings.setdefault(fold(name), name), [])
         entries.append((None if value == BLANK_TEXT else value, np.array(numbers)[order]))
@@ -119,7 +124,10 @@ def _feature(
         return Category(name, settings, table, values), ()
     # Without the rest, a value typed alone would look certain in every class.
     other = _OPPOSITES.get(key_of(values[0]), "(other)") if len(values) == 1 else "(other)"
-    remark = f"Its counts fall short of the class counts, so the rest are counted as {quote(text_of(other))}."
+    remark = (
+        "Its counts fall short of the class counts, so the rest are counted as"
+        f" {quote(text_of(other))}."
+    )
     return Category(name, settings, np.vstack([table, rest.clip(0)]), [*values, other]), (remark,)
 
 

@@ -78,10 +78,12 @@ def draw(pool: Pool, topic: str, alpha: float, seed: str, taken: Container[str] 
                 has_repeated = True
     if has_repeated:
         raise DataError(
-            "The table is too small to give each student a different exercise. Add rows, or use a scenario."
+            "The table is too small to give each student a different exercise. Add rows, or use a"
+            " scenario."
         )
     raise DataError(
-        f"This table cannot show the topic {topic}, which needs {_NEEDS[topic]}. Try another topic, more rows, or a scenario."
+        f"This table cannot show the topic {topic}, which needs {_NEEDS[topic]}. Try another topic,"
+        " more rows, or a scenario."
     )
 
 
@@ -89,7 +91,8 @@ def _columns(pool: Pool, topic: str, dice: _Dice) -> list[str]:
     special = {"text": pool.texts, "gaussian": pool.numbers, "binning": pool.numbers}.get(topic)
     if special is not None and not special:
         raise DataError(
-            f"This table cannot show the topic {topic}: it has no {'text' if topic == 'text' else 'numeric'} column."
+            f"This table cannot show the topic {topic}: it has no"
+            f" {'text' if topic == 'text' else 'numeric'} column."
         )
     last = [dice.one(list(special))] if special else []
     if topic == "text":
@@ -97,7 +100,8 @@ def _columns(pool: Pool, topic: str, dice: _Dice) -> list[str]:
     names = [name for name in pool.categories if not last or name != f"{last[0]} group"]
     if len(names) + 2 * len(last) < 2:
         raise DataError(
-            f"This table cannot show the topic {topic}: it needs two columns of categories or numbers."
+            f"This table cannot show the topic {topic}: it needs two columns of categories or"
+            " numbers."
         )
     wanted = 2 if last or topic == "independence" else 3
     return [names[at] for at in sorted(dice.places(len(names), wanted))] + last

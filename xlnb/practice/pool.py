@@ -55,7 +55,7 @@ def scenario_pool(name: str | None, topic: str) -> Pool:
 
 
 def pool_of(task: Task) -> Pool:
-    """Keeps the commonest classes and values, numbers to three digits, and each text's key words."""
+    """Keeps the commonest classes and values, three digits of a number, and a text's key words."""
     sample = task.sample
     pool = Pool(sample.label, _commonest(sample.classes, sample.class_codes, MOST_CLASSES))
     for feature in count(task).features:

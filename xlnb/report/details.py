@@ -18,7 +18,8 @@ def lay_tables(book: Builder, findings: Findings) -> None:
     page = book.page("Tables", [44, *[14] * max(len(model.classes), 3)])
     page.title(
         "Probability tables",
-        "The share of each class's rows that has each value, after smoothing; or a curve's mean and SD.",
+        "The share of each class's rows that has each value, after smoothing; or a curve's mean"
+        " and SD.",
     )
     page.skip()
     header, *rows = probability_table(model, model.label)

@@ -118,7 +118,8 @@ def lay_evidence(book: Builder, findings: Findings) -> None:
     page = book.page("Evidence", [50, 14, 14, 30])
     page.title(
         f"What points to {positive}",
-        "Each step of +1 doubles the odds, and each step of −1 halves them. With two classes, a row's steps add up.",
+        "Each step of +1 doubles the odds, and each step of −1 halves them. With two classes, a"
+        " row's steps add up.",
     )
     strongest = findings.importance[1 : 1 + _EVIDENCE_COLUMNS]
     rows: list[list[Any]] = [

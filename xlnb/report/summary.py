@@ -42,8 +42,9 @@ def _sentences(findings: Findings) -> list[str]:
         else "about the same as"
     )
     sentences = [
-        f"On rows it has not seen, the model gets {model.label} right {own['Accuracy']:.1%} of the time. "
-        f"That is {verdict} always answering '{majority}', which gets {own['Majority baseline']:.1%}."
+        f"On rows it has not seen, the model gets {model.label} right {own['Accuracy']:.1%} of the"
+        f" time. That is {verdict} always answering '{majority}', which gets"
+        f" {own['Majority baseline']:.1%}."
     ]
     if own["Log loss"] > own["Baseline log loss"]:
         sentences.append(
@@ -59,8 +60,9 @@ def _sentences(findings: Findings) -> list[str]:
         else "It adds little here"
     )
     sentences.append(
-        f"Tuning gets {tuned['Accuracy']:.1%} against {plain['Accuracy']:.1%} for the {other} model, and a log loss of "
-        f"{tuned['Log loss']:.3f} against {plain['Log loss']:.3f}. {advice}"
+        f"Tuning gets {tuned['Accuracy']:.1%} against {plain['Accuracy']:.1%} for the {other}"
+        f" model, and a log loss of {tuned['Log loss']:.3f} against {plain['Log loss']:.3f}."
+        f" {advice}"
         + "." * (findings.preset == "tuned" or "little" in advice)
         + ": set the option preset=tuned." * (findings.preset != "tuned" and "little" not in advice)
     )
@@ -79,7 +81,8 @@ def lay_summary(book: Builder, findings: Findings, source: str) -> None:
     page, own = book.page("Summary", [26, 12, 12, 12, 50]), findings.figures[findings.preset]
     page.title(
         f"Predicting {findings.model.label}",
-        f"Naive Bayes ({findings.preset}) on {findings.sample.table.size:,} rows of {source}, with {own['Folds']:.0f}-fold cross-validation.",
+        f"Naive Bayes ({findings.preset}) on {findings.sample.table.size:,} rows of {source}, with"
+        f" {own['Folds']:.0f}-fold cross-validation.",
     )
     page.heading("In short")
     for sentence in _sentences(findings):

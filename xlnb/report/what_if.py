@@ -16,12 +16,13 @@ def lay_what_if(book: Builder, findings: Findings) -> None:
     page = book.page("What if", [36, 24, *[13] * (len(model.classes) + 4)])
     has_text = any(isinstance(feature, Text) for feature in model.features)
     splitting = (
-        " Formulas split text at spaces and common punctuation only, so other symbols can make them differ from xlnb."
-        * has_text
+        " Formulas split text at spaces and common punctuation only, so other symbols can make them"
+        " differ from xlnb." * has_text
     )
     page.title(
         "What if",
-        f"Change the yellow cells. A blank or unknown value is left out. It needs no add-in.{splitting}",
+        "Change the yellow cells. A blank or unknown value is left out. It needs no"
+        f" add-in.{splitting}",
     )
     try:
         require_formulas(model)

@@ -37,7 +37,7 @@ def literal(value: object) -> str:
 
 
 class Page:
-    """Column A is a margin. `row` is the next free row; `left` and `right` bound headings and prose."""
+    """Column A is a margin. `row` is the next free row; `left` and `right` bound the prose."""
 
     def __init__(
         self, worksheet: Any, style: Callable[[str], Any], widths: Sequence[float]

@@ -155,7 +155,8 @@ class Normal(Feature):
         if not borrowers:
             return []
         return [
-            f"No spread of its own in class {listing(borrowers, 80)}, so the spread is borrowed from the rest."
+            f"No spread of its own in class {listing(borrowers, 80)}, so the spread is borrowed"
+            " from the rest."
         ]
 
     def landmarks(self) -> Floats:

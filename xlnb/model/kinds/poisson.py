@@ -51,7 +51,7 @@ class Poisson(Feature):
 
     @cached_property
     def rates(self) -> Floats:
-        """The class means. A class with no event gets alpha more rows, each with the overall mean."""
+        """The class means. A class with no event gets alpha more rows at the overall mean."""
         overall = self.totals.sum() / (self.counts.sum() or 1.0)
         added = np.where(
             self.counts == 0, 1.0, np.where(self.totals == 0, self.settings.alpha, 0.0)

@@ -203,7 +203,10 @@ class Text(Feature):
     def notes(self, classes: list[str]) -> list[str]:
         note = f"{len(self.words):,} words."
         if self.dropped:
-            note += f" {self.dropped:,.0f} rarer ones are left out; to keep more, use text({2 * len(self.words)})."
+            note += (
+                f" {self.dropped:,.0f} rarer ones are left out; to keep more, use"
+                f" text({2 * len(self.words)})."
+            )
         return [note]
 
     def left_out(self, row: OneRow) -> str:

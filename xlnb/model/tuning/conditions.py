@@ -98,7 +98,7 @@ class Conditions:
         return np.flatnonzero(met)
 
     def sums(self, rows: Ints, terms: Floats) -> Floats:
-        """For each line of terms, which has one for each of the rows: its sum under every condition."""
+        """The sum under every condition of each line of terms, which has a term for each row."""
         slots = self._slots.take(rows, axis=1)
         by_slot = [
             np.bincount(slots.ravel(), np.tile(line, len(slots)), self._starts[-1])

@@ -1,4 +1,4 @@
-"""The weights that minimise the log loss, by Newton's method with a penalty that drops weak views."""
+"""The weights of least log loss, by Newton's method, with a penalty that drops weak views."""
 
 from collections.abc import Iterable
 

@@ -94,7 +94,7 @@ class _Search:
         return found
 
     def _terms(self, rows: Ints) -> Floats:
-        """For each class, the rows' residuals; then their variances. Two classes mirror each other."""
+        """Each class's residuals, then their variances. Two classes mirror each other."""
         shares = normalized(self.scores.take(rows, axis=1).T).T
         expected = shares * self.fit.row_weights[rows]
         needed = slice(1 if self.classes == 2 else 0, None)

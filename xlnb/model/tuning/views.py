@@ -53,7 +53,7 @@ def views_of(feature: Feature, sample: Sample, plan: Plan) -> list[View]:
 
 
 def held_out_evidence(view: View, sample: Sample, part: Sample, rows: Ints) -> Floats:
-    """The evidence for `part`, which is those rows of the sample, as if they had not been counted."""
+    """The evidence for `part`, those rows of the sample, as if they had not been counted."""
     feature = view.feature
     if isinstance(feature, Counted):
         return _leave_one_out(feature, part)

@@ -13,8 +13,14 @@ _ARTICLES: list[tuple[str, list[Example]]] = [
 ]
 _NEEDS = {
     Edition.PLAIN: "This edition uses built-in formulas only: no add-in and no macros.",
-    Edition.MACROS: "This edition also shows xlnb's functions. To recalculate them, use Excel on Windows after running xlnb install, and enable macros.",
-    Edition.LITE: "This edition also shows xlnb's functions. To recalculate them, add xlwings Lite from Excel's add-in store and open it.",
+    Edition.MACROS: (
+        "This edition also shows xlnb's functions. To recalculate them, use Excel on Windows after"
+        " running xlnb install, and enable macros."
+    ),
+    Edition.LITE: (
+        "This edition also shows xlnb's functions. To recalculate them, add xlwings Lite from"
+        " Excel's add-in store and open it."
+    ),
 }
 
 
@@ -69,8 +75,9 @@ def _lay_start(page: Page, book: EditionBuilder) -> None:
         "Functions": "The NB_* functions and their arguments",
     }
     sections = {
-        "Start here": own
-        | ({"Practice": "A new problem for every seed"} if book.has_functions else {})
+        "Start here": (
+            own | ({"Practice": "A new problem for every seed"} if book.has_functions else {})
+        )
     }
     sections |= {
         f"{examples[0].name[0]}. {source}": {each.name: each.title for each in examples}
@@ -107,4 +114,7 @@ def tennis_result() -> str:
         ["", "", *(f"{share:.1%}" for share in FUNCTIONS["NB_PROBA"].call(model, query)[0])]
     )
     table = "\n".join("{:<13}{:<7}{:>7}{:>7}".format(*row) for row in rows)
-    return f"Play tennis on a sunny, hot day? {FUNCTIONS['NB_PREDICT'].call(model, query)[0][0]}\n{table}"
+    return (
+        "Play tennis on a sunny, hot day?"
+        f" {FUNCTIONS['NB_PREDICT'].call(model, query)[0][0]}\n{table}"
+    )

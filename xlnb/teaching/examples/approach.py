@@ -29,7 +29,8 @@ def _probability(lesson: Lesson) -> None:
     both = result("P(both): the product", f"{first}*{then}")
     page.heading("Bayes' theorem")
     page.prose(
-        "P(both) is also P(green second) × P(yellow first | green second). Divide by P(green second), and the condition is turned round."
+        "P(both) is also P(green second) × P(yellow first | green second). Divide by P(green"
+        " second), and the condition is turned round."
     )
     second = result("P(green second)", f"{both}+(1-{first})*({green}-1)/({yellow}+{green}-1)")
     turned = result("P(yellow first | green second)", f"{both}/{second}")

@@ -42,7 +42,8 @@ def _disease(lesson: Lesson) -> None:
     for row, name in enumerate(symptoms, 1):
         cell = query.cell(0, row - 1)
         factors[name] = [
-            f'IF({cell}="yes",{typed.cell(row, at)},IF({cell}="no",1-{typed.cell(row, at)},"left out"))'
+            f'IF({cell}="yes",{typed.cell(row, at)},IF({cell}="no",1-{typed.cell(row, at)},"left'
+            ' out"))'
             for at in (2, 3)
         ]
     steps = lesson.multiply(classes, factors)
@@ -88,7 +89,8 @@ def _laplace(lesson: Lesson) -> None:
     worked = lesson.work(tennis(*_QUERY), "Play", _QUERY, 1)
     tables, outlook = worked.tables, worked.tables.block("Outlook")
     no, yes = (
-        f"{worked.steps.scores.cell(0, at)}/{tables.prior.cell(0, at)}*({tables.class_counts.cell(0, at)}+{tables.alpha})"
+        f"{worked.steps.scores.cell(0, at)}/{tables.prior.cell(0, at)}"
+        f"*({tables.class_counts.cell(0, at)}+{tables.alpha})"
         for at in (0, 1)
     )
     lesson.compare(
@@ -194,19 +196,22 @@ EXAMPLES = [
     Example(
         "E1 Disease",
         "From symptoms to a disease",
-        "How often each disease gives each symptom is known. Bayes' theorem turns that round. The figures are made up.",
+        "How often each disease gives each symptom is known. Bayes' theorem turns that round. The"
+        " figures are made up.",
         _disease,
     ),
     Example(
         "E2 Likelihoods",
         "Scores are not probabilities",
-        "They become probabilities only when divided by their sum, so any factor common to all classes can be dropped.",
+        "They become probabilities only when divided by their sum, so any factor common to all"
+        " classes can be dropped.",
         _likelihoods,
     ),
     Example(
         "E3 Laplace",
         "The Laplace estimator",
-        "It was never overcast on a day without tennis. Adding one to each count keeps that from being impossible.",
+        "It was never overcast on a day without tennis. Adding one to each count keeps that from"
+        " being impossible.",
         _laplace,
     ),
     Example(
@@ -218,7 +223,8 @@ EXAMPLES = [
     Example(
         "E5 Numbers",
         "Numeric columns",
-        "Witten and Frank's readings for the same fourteen days. A bell curve's height takes the place of a share.",
+        "Witten and Frank's readings for the same fourteen days. A bell curve's height takes the"
+        " place of a share.",
         _numbers,
     ),
     Example(
@@ -236,7 +242,8 @@ EXAMPLES = [
     Example(
         "E8 Bernoulli text",
         "Text: present or absent",
-        "The same texts. Now each word of the vocabulary is a factor, present or not, and repeats do not count. The decision flips.",
+        "The same texts. Now each word of the vocabulary is a factor, present or not, and repeats"
+        " do not count. The decision flips.",
         lambda lesson: _text(lesson, "text(bernoulli)", "0.005184", "0.021948", "19.1%"),
     ),
 ]

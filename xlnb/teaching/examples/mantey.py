@@ -17,7 +17,8 @@ _CLASSES = ("died", "survived")
 
 def _count(lesson: Lesson, **wanted: Any) -> str:
     ranges = lesson.template.data["Titanic"].ranges(lesson.page)
-    return f"COUNTIFS({','.join(f'{ranges[name]},{literal(value)}' for name, value in wanted.items())})"
+    tests = (f"{ranges[name]},{literal(value)}" for name, value in wanted.items())
+    return f"COUNTIFS({','.join(tests)})"
 
 
 def _six_columns(lesson: Lesson, query: dict[str, Any], alpha: float) -> Worked:
@@ -202,7 +203,8 @@ def _add_one(lesson: Lesson) -> None:
     )
     page.heading("What alpha does")
     page.prose(
-        "A little smoothing repairs the zero. A lot evens out every table, until only the prior is left."
+        "A little smoothing repairs the zero. A lot evens out every table, until only the prior is"
+        " left."
     )
 
     def score(alpha: str, at: int) -> str:
@@ -263,7 +265,10 @@ def _binning(lesson: Lesson) -> None:
         name: f"SUMPRODUCT(--(FREQUENCY({ranges[name]},{ranges[name]})>0))"
         for name in ("Age", "Fare")
     }
-    not_for_regression = "As a label, each fare would be a class of its own. Naive Bayes is not for regression, and NB_TRAIN says so."
+    not_for_regression = (
+        "As a label, each fare would be a class of its own. Naive Bayes is not for regression, and"
+        " NB_TRAIN says so."
+    )
     lesson.compare(
         [
             Figure(
@@ -287,7 +292,8 @@ EXAMPLES = [
     Example(
         "A1 Independence",
         "Are sex and class independent?",
-        "Naive Bayes multiplies shares as if the columns had nothing to do with each other. Here is how wrong that can be.",
+        "Naive Bayes multiplies shares as if the columns had nothing to do with each other. Here is"
+        " how wrong that can be.",
         _independence,
     ),
     Example(
@@ -299,7 +305,8 @@ EXAMPLES = [
     Example(
         "A3 Zero count",
         "One zero decides everything",
-        "Passenger 961 travelled with four children. No survivor in the table did, so without smoothing her score is 0.",
+        "Passenger 961 travelled with four children. No survivor in the table did, so without"
+        " smoothing her score is 0.",
         _zero_count,
     ),
     Example(
@@ -311,13 +318,15 @@ EXAMPLES = [
     Example(
         "A5 Unseen value",
         "A value that was never seen",
-        "Passenger 1234 has Parch 9, which no one in the table has, so that column is left out. His age is blank, which counts as a group.",
+        "Passenger 1234 has Parch 9, which no one in the table has, so that column is left out. His"
+        " age is blank, which counts as a group.",
         _unseen,
     ),
     Example(
         "A6 Binning",
         "Ages in groups",
-        "Numbers with many different values are put into a few bins, and a blank is a group of its own.",
+        "Numbers with many different values are put into a few bins, and a blank is a group of its"
+        " own.",
         _binning,
     ),
 ]

@@ -34,7 +34,8 @@ def lay_reference(book: EditionBuilder, page: Page) -> None:
     )
     page.title(
         "The worksheet functions",
-        f"Arguments in [brackets] may be left out. A failure is one cell that starts with #NB! and says why.{needs}",
+        "Arguments in [brackets] may be left out. A failure is one cell that starts with #NB! and"
+        f" says why.{needs}",
     )
     for function in FUNCTIONS.values():
         page.heading(f"={function.usage}")
@@ -47,8 +48,9 @@ def lay_your_data(lesson: Lesson) -> None:
     page, book = lesson.page, lesson.book
     page.title(
         "Your data",
-        f"Paste your own table over the yellow cells, with the class first: up to {_ROWS} rows, {_COLUMNS} more columns, "
-        f"{_VALUES} values in each and {_CLASSES} classes. The plain formulas count every value as a category.",
+        f"Paste your own table over the yellow cells, with the class first: up to {_ROWS} rows,"
+        f" {_COLUMNS} more columns, {_VALUES} values in each and {_CLASSES} classes. The plain"
+        " formulas count every value as a category.",
     )
     page.skip()
     top, names = page.row, [f"column {at}" for at in range(_COLUMNS + 1)]
@@ -98,7 +100,8 @@ def lay_starter(book: EditionBuilder, page: Page) -> None:
     """For the Lite starter: functions alone."""
     page.title(
         "Naive Bayes",
-        "Open xlwings Lite from the Home tab. Then paste your own table over the yellow one, and edit the ranges.",
+        "Open xlwings Lite from the Home tab. Then paste your own table over the yellow one, and"
+        " edit the ranges.",
     )
     with page.at(page.row, right=5):
         page.heading("The data")
@@ -122,7 +125,8 @@ def lay_starter(book: EditionBuilder, page: Page) -> None:
 def lay_practice(book: EditionBuilder, page: Page) -> None:
     page.title(
         "Practice",
-        "Each seed gives another problem, and the same seed the same one. Work it by hand with alpha 1, then reveal the solution.",
+        "Each seed gives another problem, and the same seed the same one. Work it by hand with"
+        " alpha 1, then reveal the solution.",
     )
     page.skip()
     seed, topic, reveal = (

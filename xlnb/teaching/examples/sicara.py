@@ -180,7 +180,8 @@ def _fare_alone(lesson: Lesson) -> None:
         low, x = step // 2 * _BIN_WIDTH, Area(page.row + 1 + step, 1).absolute
         inside = [f"({fares}>={low})", f"({fares}<{low + _BIN_WIDTH})"]
         bars = [
-            f"{worked.tables.context.count(at, *inside)}/{worked.tables.class_counts.cell(0, at)}/{_BIN_WIDTH}"
+            f"{worked.tables.context.count(at, *inside)}"
+            f"/{worked.tables.class_counts.cell(0, at)}/{_BIN_WIDTH}"
             for at in (0, 1)
         ]
         rows.append(
@@ -228,7 +229,8 @@ def _all_seven(lesson: Lesson) -> None:
             matrix,
             "68",
             "80.95%",
-            "The printed figure seems to come from another random split. The next sheet has one that gives it.",
+            "The printed figure seems to come from another random split. The next sheet has one"
+            " that gives it.",
         )
     )
 
@@ -315,13 +317,15 @@ EXAMPLES = [
     Example(
         "C1 Story",
         "A fare of 30",
-        "Of 500 passengers, 30% survive. Survivors paid 100 on average and the others 50. No rows are needed: the model is typed in.",
+        "Of 500 passengers, 30% survive. Survivors paid 100 on average and the others 50. No rows"
+        " are needed: the model is typed in.",
         _story,
     ),
     Example(
         "C2 Fare alone",
         "A bell curve for the fare",
-        "Half the passengers train the model, on the article's own random split, with population SDs. The other half test it.",
+        "Half the passengers train the model, on the article's own random split, with population"
+        " SDs. The other half test it.",
         _fare_alone,
     ),
     Example(
@@ -333,7 +337,8 @@ EXAMPLES = [
     Example(
         "C4 Another split",
         "Seven bell curves, another split",
-        "The same model on a second random split. The error count depends on the split as much as on the model.",
+        "The same model on a second random split. The error count depends on the split as much as"
+        " on the model.",
         _stand_in,
     ),
     Example(

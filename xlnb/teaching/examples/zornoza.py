@@ -51,8 +51,9 @@ EXAMPLES = [
     Example(
         "B Old man",
         "Will the old man walk today?",
-        "Seven days, with 1 for yes and 0 for no. This table is a reconstruction: the article's own was a picture that could "
-        "not be recovered. It fits the facts that the article states; the names other than Sun and Clouds are ours.",
+        "Seven days, with 1 for yes and 0 for no. This table is a reconstruction: the article's own"
+        " was a picture that could not be recovered. It fits the facts that the article states; the"
+        " names other than Sun and Clouds are ours.",
         _old_man,
     )
 ]

@@ -30,7 +30,8 @@ class Exercise(NamedTuple):
 def alpha_for(settings: Settings) -> float:
     if replace(settings, alpha=1.0, decimal="", dates="") != Settings():
         raise OptionError(
-            "Exercises follow the default conventions. Of the options, only decimal and dates apply."
+            "Exercises follow the default conventions. Of the options, only decimal and dates"
+            " apply."
         )
     return settings.alpha
 

@@ -63,12 +63,8 @@ class Gradebook:
         if not files:
             return Result(paper, "missing", "", [])
         for other in files[1:]:
-            self.problems.append(
-                (
-                    other.file,
-                    f"A duplicate for {paper.student}. {files[0].file} was marked, as the fullest or else the newest.",
-                )
-            )
+            marked = f"{files[0].file} was marked, as the fullest or else the newest."
+            self.problems.append((other.file, f"A duplicate for {paper.student}. {marked}"))
         return Result(
             paper,
             "duplicate" if files[1:] else "marked",
@@ -203,9 +199,11 @@ class Gradebook:
                 each.given,
                 each.verdict,
                 result.paper.workings[each.line.ids[each.place]],
-                f"{each.mistake.capitalize().replace('sd', 'SD')}. {ADVICE[each.mistake]}"
-                if each.mistake
-                else "",
+                (
+                    f"{each.mistake.capitalize().replace('sd', 'SD')}. {ADVICE[each.mistake]}"
+                    if each.mistake
+                    else ""
+                ),
             ]
             for result in self.results
             if any(each.verdict != BLANK for each in result.marked)

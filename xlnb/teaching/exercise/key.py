@@ -115,7 +115,8 @@ def load_key(path: Path) -> list[Paper]:
             raise FileError("It is not an answer key. Give the key.xlsx that xlnb exercise wrote.")
         if head[1] != FORMAT:
             raise FileError(
-                f"The key has format {text_of(head[1])}, and this xlnb reads format {FORMAT}. Upgrade xlnb."
+                f"The key has format {text_of(head[1])}, and this xlnb reads format {FORMAT}."
+                " Upgrade xlnb."
             )
         try:
             stored = [json.loads("".join(piece[1:-1] for piece in row if piece)) for row in rows]

@@ -71,7 +71,8 @@ def _instructions(variant: Variant) -> str:
         )
     elif isinstance(last, Normal):
         parts.append(
-            f"Treat {last.name} as a bell curve in each class, with the sample SD (divide by n − 1)."
+            f"Treat {last.name} as a bell curve in each class, with the sample SD (divide by n"
+            " − 1)."
         )
     elif isinstance(last, Text):
         parts.append("Count every occurrence of a word. The vocabulary is the words in the table.")

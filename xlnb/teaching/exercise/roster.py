@@ -13,7 +13,9 @@ from xlnb.files.read import PARQUET, read_table, sheets_of
 from xlnb.files.sheet import reading
 
 _HEADING = re.compile(
-    r"(student|pupil|learner|participant)?s?[ _]?((full|first|last|given|family|sur|fore|user|display)?[ _]?names?|id|number|no\.?|e-?mail( address)?)?"
+    r"(student|pupil|learner|participant)?s?["
+    r" _]?((full|first|last|given|family|sur|fore|user|display)?["
+    r" _]?names?|id|number|no\.?|e-?mail( address)?)?"
 )
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 _HEADER_WITHIN = 10
@@ -36,7 +38,8 @@ def read_students(given: str) -> list[str]:
         for name, times in Counter(map(fold, names)).most_common(1):
             if times > 1:
                 raise DataError(
-                    f"{quote(name)} stands {times} times. Make the names differ, or add an ID column."
+                    f"{quote(name)} stands {times} times. Make the names differ, or add an ID"
+                    " column."
                 )
     return names
 

@@ -12,7 +12,10 @@ from xlnb.workbook.style import BAD, GOOD
 # On a line, the answers start this many columns to the right of its tag.
 ANSWER_OFFSET = 3
 _SHOWN_AS = {"number": "0.0###", "score": "0.0######", "share": "0.0#%"}
-_HOW_TO_TYPE = "Fill in the yellow cells with fractions (2/9), decimals (0.222), percentages (22.2%) or formulas (=3/12). Keep three significant digits."
+_HOW_TO_TYPE = (
+    "Fill in the yellow cells with fractions (2/9), decimals (0.222), percentages (22.2%) or"
+    " formulas (=3/12). Keep three significant digits."
+)
 
 
 def tag(line: Line) -> str:

@@ -68,6 +68,6 @@ class Book:
             (
                 scopes.get(name.get("localSheetId", ""), ""),
                 name.get("name", "").casefold(),
-            ): name.text or ""
+            ): (name.text or "")
             for name in root.iter(f"{MAIN}definedName")
         }

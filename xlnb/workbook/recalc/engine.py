@@ -41,7 +41,7 @@ class Evaluation:
 
 
 def evaluate(book: Book, keep_volatile: bool = False) -> Evaluation:
-    """Most workbooks take one pass. Another follows if a result changes what the engine must be given."""
+    """Most workbooks take one pass. Another follows if a result changes the engine's input."""
     engine = _Engine(book, keep_volatile)
     for _ in range(_MOST_PASSES):
         if engine.run_pass():
@@ -65,9 +65,11 @@ def _call(function: WorksheetFunction, *arguments: Any) -> Any:
     def plain(argument: Any) -> Any:
         rows = argument if isinstance(argument, list) else [[argument]]
         return [
-            row
-            if dict not in map(type, row)
-            else [ERRORS.get(c["kind"], "#VALUE!") if isinstance(c, dict) else c for c in row]
+            (
+                row
+                if dict not in map(type, row)
+                else [ERRORS.get(c["kind"], "#VALUE!") if isinstance(c, dict) else c for c in row]
+            )
             for row in rows
         ]
 

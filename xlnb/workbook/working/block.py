@@ -14,7 +14,7 @@ F = TypeVar("F", bound=Feature)
 
 
 class Block(ABC, Generic[F]):
-    """Scoring has two steps: `reading` turns the query into one number, and `factor` looks that up."""
+    """To score, `reading` turns the query into one number, and `factor` looks that up."""
 
     # A range to offer in the query's drop-down.
     choices: str | None = None
@@ -76,4 +76,5 @@ class Block(ABC, Generic[F]):
 def number_in(cell: str) -> str:
     """The cell as a number; empty text if it is missing; an error if it is other text."""
     marks = "|".join(["", "", *sorted(MISSING_MARKS), ""])
-    return f'IF(ISNUMBER({cell}),{cell},IF(ISNA({cell}),"",IF(ISNUMBER(FIND("|"&LOWER(TRIM({cell}))&"|","{marks}")),"",VALUE({cell}))))'
+    is_mark = f'ISNUMBER(FIND("|"&LOWER(TRIM({cell}))&"|","{marks}"))'
+    return f'IF(ISNUMBER({cell}),{cell},IF(ISNA({cell}),"",IF({is_mark},"",VALUE({cell}))))'

@@ -12,7 +12,7 @@ LOG_ZERO = "-1E+100"
 
 
 def key(reference: str) -> str:
-    """Cells as trimmed text. Compared with =, case is ignored and <, * and ? mean nothing special."""
+    """Cells as trimmed text. Compared with =, case is ignored and <, * and ? are ordinary."""
     return f'TRIM({reference}&"")'
 
 

@@ -37,7 +37,7 @@ class CountedBlock(Block[F]):
         always: int = 0,
         fixed_shares: Any = None,
     ) -> None:
-        """A row with no counts takes no part in smoothing, unless it is among the first `always`."""
+        """A row with no counts takes no part in smoothing, unless among the first `always`."""
         page, size = self.page, self.context.class_count
         self.header("Count", "Count + alpha", "Probability")
         self.values = Area(page.row, page.left, len(labels))
@@ -72,7 +72,8 @@ class CountedBlock(Block[F]):
 
     def _share(self, row: int, at: int) -> str:
         total = self.smoothed.cell(self.smoothed.height, at)
-        return f"IF({total}>0,{self.smoothed.cell(row, at)}/{total},1/COUNT({self.smoothed.column(at).absolute}))"
+        equal_share = f"1/COUNT({self.smoothed.column(at).absolute})"
+        return f"IF({total}>0,{self.smoothed.cell(row, at)}/{total},{equal_share})"
 
     def factor(self, reading: str, at: int) -> str:
         return f"INDEX({self.outside(self.shares.column(at).absolute)},{reading})"
@@ -104,7 +105,8 @@ class CategoryBlock(CountedBlock[Category]):
             )
         else:
             self._lay_live(data)
-            self.uncounted = f'SUMPRODUCT({context.labelled}*({key(data)}<>""))-SUM({self.counts._replace(height=self._named).absolute})'
+            counted = self.counts._replace(height=self._named).absolute
+            self.uncounted = f'SUMPRODUCT({context.labelled}*({key(data)}<>""))-SUM({counted})'
         self.choices = self.values.absolute
 
     def _lay_live(self, data: str) -> None:

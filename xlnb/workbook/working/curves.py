@@ -82,7 +82,8 @@ class NormalBlock(Block[Normal]):
     def log_factor(self, reading: str, at: int) -> str:
         mean, sd = self._curve(at)
         if isinstance(self.feature, Lognormal):
-            return f"IF({reading}>0,-0.5*((LN({reading})-{mean})/{sd})^2-LN({reading}*{sd}*SQRT(2*PI())),{LOG_ZERO})"
+            density = f"-0.5*((LN({reading})-{mean})/{sd})^2-LN({reading}*{sd}*SQRT(2*PI()))"
+            return f"IF({reading}>0,{density},{LOG_ZERO})"
         return f"(-0.5*(({reading}-{mean})/{sd})^2-LN({sd}*SQRT(2*PI())))"
 
 
@@ -138,4 +139,5 @@ def _test(condition: Condition, cell: str) -> str:
     number = number_in(cell)
     if condition.value is None:
         return f'{number}{"<>" if condition.test == "has number" else "="}""'
-    return f'{number}<>"",{number}{"<=" if condition.test == "up to" else ">"}{text_of(condition.value)}'
+    operator = "<=" if condition.test == "up to" else ">"
+    return f'{number}<>"",{number}{operator}{text_of(condition.value)}'

@@ -36,7 +36,8 @@ def _decision(tables: Tables, shares: Area) -> str:
     best = f"SUMPRODUCT(MAX(({weighed}>=SUMPRODUCT(MAX({weighed}))*(1-{literal(TIE)}))*{from_end}))"
     place = f"{shares.width + 1}-{best}"
     if rule.favoured is not None:
-        place = f"IF({Area(shares.top, shares.left + rule.favoured).address}>={literal(rule.threshold - TIE)},{rule.favoured + 1},{place})"
+        share = Area(shares.top, shares.left + rule.favoured).address
+        place = f"IF({share}>={literal(rule.threshold - TIE)},{rule.favoured + 1},{place})"
     return f"INDEX({classes},{place})"
 
 

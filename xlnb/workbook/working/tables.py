@@ -30,8 +30,8 @@ def require_formulas(model: NaiveBayes) -> None:
     for feature in model.features:
         if not _has_formulas(feature):
             raise ModelError(
-                f"Plain formulas cannot express {quote(feature.name)} ({feature.recipe}, preset={model.settings.preset}). "
-                "Train with another kind, such as bins."
+                f"Plain formulas cannot express {quote(feature.name)} ({feature.recipe},"
+                f" preset={model.settings.preset}). Train with another kind, such as bins."
             )
 
 

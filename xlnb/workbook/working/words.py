@@ -42,7 +42,10 @@ class TextBlock(CountedBlock[Text]):
         else:
             self.lay_counts(feature.words, count, 0 if data else len(feature.words))
         if data:
-            all_words = f'SUMPRODUCT({self.context.labelled}*(TRIM({texts})<>"")*(LEN({texts})-LEN(SUBSTITUTE({texts}," ","")))/2)'
+            all_words = (
+                f'SUMPRODUCT({self.context.labelled}*(TRIM({texts})<>"")*(LEN({texts})-LEN(SUBSTITUTE({texts},"'
+                ' ","")))/2)'
+            )
             listed = (
                 f"SUMPRODUCT({self.context.labelled}*({_occurrences(texts, cells.cell(row))}))"
                 for row in range(cells.height)
@@ -73,9 +76,11 @@ class TextBlock(CountedBlock[Text]):
                 ["cell left", *["cell right"] * 2 * size, "cell right four"],
             )
         texts = [
-            Formula(context.count(at, f'({self.data}<>"")'))
-            if self.data
-            else float(self.feature.texts[at])
+            (
+                Formula(context.count(at, f'({self.data}<>"")'))
+                if self.data
+                else float(self.feature.texts[at])
+            )
             for at in range(size)
         ]
         smoothed = [
