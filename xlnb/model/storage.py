@@ -1,4 +1,4 @@
-"""The model table: a model as a grid, and back. docs/model-table.md gives the format."""
+"""The model table: a model as a grid, and back. docs/formats.md gives the format."""
 
 from collections.abc import Iterator
 from itertools import islice
