@@ -210,11 +210,14 @@ def _one_row(core: NaiveBayes, row: Row) -> OneRow:
     if isinstance(row, pd.DataFrame):
         if len(row) != 1:
             raise DataError(f"Give one row, not {len(row)}.")
-        places = places_by_name(core, tuple(column_names(row.columns)))
-        return OneRow(row.to_numpy(object)[0], places, core.conventions, f"row {row.index[0]}")
-    names, cells = zip(*row.items(), strict=True) if len(row) else ((), ())
+        places = places_by_name(core, tuple(column_names(row.columns.tolist())))
+        cells = row.iloc[0].to_numpy()
+        # Among numbers alone, pandas would round a long identifier to a float.
+        cells = cells if cells.dtype == object else row.to_numpy(object)[0]
+        return OneRow(cells.tolist(), places, core.conventions, f"row {row.index[0]}")
+    names, values = zip(*row.items(), strict=True) if len(row) else ((), ())
     return OneRow(
-        cells, places_by_name(core, tuple(column_names(names))), core.conventions, "this row"
+        values, places_by_name(core, tuple(column_names(names))), core.conventions, "this row"
     )
 
 

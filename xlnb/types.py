@@ -1,7 +1,7 @@
 """Type names that every layer uses."""
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,3 +14,5 @@ Cell: TypeAlias = str | float | bool
 Grid: TypeAlias = list[list[Cell]]
 # What a host hands over: any object may stand in a cell.
 RawGrid: TypeAlias = Sequence[Sequence[Any]]
+
+T = TypeVar("T")

@@ -1,6 +1,6 @@
 """A column of clean values. Numbers are read in bulk, and the rest once per distinct cell."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import cached_property
 from numbers import Real
@@ -18,20 +18,21 @@ from xlnb.cells.values import (
     LARGEST_WHOLE,
     MISSING_MARKS,
     Fault,
-    Key,
     Value,
     as_number,
     key_of,
     normal_form,
     read_cell,
+    read_text,
     text_of,
     tidy,
 )
 from xlnb.errors import listing, quote
-from xlnb.types import Floats, Ints, Mask
+from xlnb.types import Floats, Ints, Mask, T
 
 _ALL_NUMBERS = {"floating", "integer", "mixed-integer-float"}
 _NO_NUMBERS = {"string", "boolean", "empty"}
+_FEW_TEXTS = 500
 
 
 class Column:
@@ -48,12 +49,25 @@ class Column:
         self._numbers = numbers
         self._codes = codes
         self.others = others
+        self._taken_from: tuple[Column, Ints] | None = None
+        self._derived: dict[object, Any] = {}
 
     def take(self, rows: Ints) -> "Column":
         numbers = None if self._numbers is None else self._numbers[rows]
-        return Column(
-            numbers, None if self._codes is None else self._codes[rows], self.others, self.remarks
-        )
+        codes = None if self._codes is None else self._codes[rows]
+        part = Column(numbers, codes, self.others, self.remarks)
+        part._taken_from = self, rows
+        return part
+
+    def derived(self, derive: Callable[[list[Value]], T]) -> tuple[Ints, T]:
+        """A code for every row, and `derive` of the values coded: run once for all the folds."""
+        if self._taken_from:
+            whole, rows = self._taken_from
+            codes, result = whole.derived(derive)
+            return codes[rows], result
+        if derive not in self._derived:
+            self._derived[derive] = derive(self.levels[1])
+        return self.levels[0], self._derived[derive]
 
     @cached_property
     def number_count(self) -> int:
@@ -87,10 +101,6 @@ class Column:
         return codes, self.others + distinct.tolist()
 
     @cached_property
-    def keys(self) -> list[Key]:
-        return [key_of(value) for value in self.levels[1]]
-
-    @cached_property
     def numbers(self) -> Floats:
         """The column as numbers, with NaN where there is none."""
         if self._codes is None:
@@ -112,9 +122,11 @@ class Column:
 
     def faults(self, numeric: bool) -> dict[int, Fault]:
         """The rows that cannot be used, in order."""
+        if self._codes is None or not (numeric or Fault in set(map(type, self.others))):
+            return {}
         values = map(as_number, self.others) if numeric else self.others
         faulty = {code: value for code, value in enumerate(values) if isinstance(value, Fault)}
-        if not faulty or self._codes is None:
+        if not faulty:
             return {}
         rows = np.flatnonzero(np.isin(self._codes, list(faulty)))
         return dict(
@@ -224,9 +236,14 @@ def _read_values(
 ) -> tuple[list[Value], tuple[str, ...]]:
     """The values, and a remark if some had two readings that the column or `assumed` settled."""
     is_plain = spelling.PLAIN_NUMBER.fullmatch
+    # A long run of distinct texts would only flush the cache.
+    read = read_text if len(distinct) < _FEW_TEXTS else read_text.__wrapped__
     # With no conventions, a cell that has two readings comes back as a fault.
+    none: Conventions = frozenset()
     values: list[Value] = [
-        float(cell) if isinstance(cell, str) and is_plain(cell) else read_cell(cell, frozenset())
+        (float(cell) if is_plain(cell) else read(cell, none))
+        if isinstance(cell, str)
+        else read_cell(cell, none)
         for cell in distinct
     ]
     unclear = [at for at, value in enumerate(values) if isinstance(value, Fault)]

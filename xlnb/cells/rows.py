@@ -8,7 +8,7 @@ from typing import Protocol
 from xlnb.cells.spelling import Conventions
 from xlnb.cells.values import Fault, Key, Value, as_number, fault_message, fold, key_of, read_cell
 from xlnb.errors import DataError
-from xlnb.types import Floats, Ints
+from xlnb.types import Floats, Ints, T
 
 
 class Rows(Protocol):
@@ -23,8 +23,10 @@ class Rows(Protocol):
     def by_number(self, name: str, score: Callable[[Floats | float], Floats]) -> Floats | float:
         """`score` of each row's number, given as a column vector; 0 where it is missing."""
 
-    def by_value(self, name: str, score: Callable[[list[Value]], Floats]) -> Floats:
-        """`score` of each row's value, computed once per distinct value."""
+    def by_value(
+        self, name: str, derive: Callable[[list[Value]], T], score: Callable[[T], Floats]
+    ) -> Floats:
+        """`score` of each row's value. `derive` prepares the distinct values, for any model."""
 
 
 @lru_cache(maxsize=4096)
@@ -72,6 +74,8 @@ class OneRow:
         number = self.numbers(name)
         return 0.0 if math.isnan(number) else score(number)
 
-    def by_value(self, name: str, score: Callable[[list[Value]], Floats]) -> Floats:
-        scores: Floats = score([self.value(name)])[0]
+    def by_value(
+        self, name: str, derive: Callable[[list[Value]], T], score: Callable[[T], Floats]
+    ) -> Floats:
+        scores: Floats = score(derive([self.value(name)]))[0]
         return scores

@@ -20,6 +20,8 @@ DAY = timedelta(days=1)
 _WHOLE = r"0|[1-9]\d{0,14}"
 PLAIN_NUMBER = re.compile(rf"-?(?:{_WHOLE})(?:\.\d+)?(?:[eE][-+]?\d\d?)?", re.ASCII)
 
+_LONGEST = 48
+_has_digit = re.compile(r"[0-9]").search
 _CURRENCY = r"(?:(?:US|R|A|C)?[$€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR)"
 _DRESSED = re.compile(
     rf"(?P<open>\()?(?P<sign>[-+−]?) ?{_CURRENCY}? ?(?P<inner_sign>[-−]?)"
@@ -58,11 +60,13 @@ def serial(moment: datetime) -> float:
     return (moment.replace(tzinfo=None) - EPOCH) / DAY
 
 
-@lru_cache(maxsize=4096)
 def readings(text: str) -> dict[str, float]:
     """The number that the text spells under each convention that can read it."""
-    if len(text) > 48:
-        return {}
+    return _readings(text) if len(text) <= _LONGEST and _has_digit(text) else {}
+
+
+@lru_cache(maxsize=4096)
+def _readings(text: str) -> dict[str, float]:
     return _number_readings(text) or _date_readings(text)
 
 

@@ -12,9 +12,9 @@ from xlnb import limits
 from xlnb.cells.column import Column, as_objects, read_column
 from xlnb.cells.grids import first_filled_row, is_empty, require_rectangle, without_empty_tail
 from xlnb.cells.spelling import PLAIN_NUMBER, USUAL, Conventions
-from xlnb.cells.values import Key, Value, fault_message, fold, name_of
+from xlnb.cells.values import Key, Value, fault_message, fold, keys_of, name_of
 from xlnb.errors import DataError, quote, unknown_name
-from xlnb.types import Floats, Ints, RawGrid
+from xlnb.types import Floats, Ints, RawGrid, T
 
 
 def column_names(header: Iterable[object]) -> list[str]:
@@ -158,9 +158,8 @@ class Table:
         return rows
 
     def lookup(self, name: str, index: Mapping[Key, int], absent: int) -> Ints:
-        column = self.column(name)
-        places = np.array([index.get(key, absent) for key in column.keys], dtype=np.intp)
-        return places.take(column.levels[0])
+        codes, keys = self.column(name).derived(keys_of)
+        return np.array([index.get(key, absent) for key in keys], dtype=np.intp).take(codes)
 
     def numbers(self, name: str) -> Floats:
         return self.column(name).numbers
@@ -171,9 +170,11 @@ class Table:
         scores[np.flatnonzero(np.isnan(numbers))] = 0.0
         return scores
 
-    def by_value(self, name: str, score: Callable[[list[Value]], Floats]) -> Floats:
-        codes, values = self.column(name).levels
-        return score(values).take(codes, axis=0)
+    def by_value(
+        self, name: str, derive: Callable[[list[Value]], T], score: Callable[[T], Floats]
+    ) -> Floats:
+        codes, derived = self.column(name).derived(derive)
+        return score(derived).take(codes, axis=0)
 
 
 class _Selection(Table):

@@ -147,6 +147,10 @@ def key_of(value: Value) -> Key:
     return None if value is None else value.text
 
 
+def keys_of(values: list[Value]) -> list[Key]:
+    return list(map(key_of, values))
+
+
 def sort_key(value: Value) -> tuple[int, Key]:
     """Excel's ascending order: numbers, text, FALSE and TRUE, then blank."""
     rank = {float: 0, str: 1, bool: 2}.get(type(value), 3)

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from itertools import islice
 
 import numpy as np
 
@@ -27,17 +26,14 @@ _SLIGHT_SKEW = 0.2
 
 def choose_kind(sample: Sample, name: str) -> tuple[str, Reason]:
     column = sample.table.checked(name, numeric=False)
-    others = column.other_counts
-    if not others and not column.number_count:
-        return "skip", Reason.EMPTY
-    if column.number_count and _is_numeric(column, others):
+    if column.number_count and _is_numeric(column):
         return _kind_for_numbers(sample, name)
     return _kind_for_text(sample, name, column)
 
 
-def _is_numeric(column: Column, others: list[tuple[Value, int]]) -> bool:
+def _is_numeric(column: Column) -> bool:
     """Whether any text here is stray, rather than the numbers being codes among other codes."""
-    texts = [(value, count) for value, count in others if key_of(value) not in MISSING_MARKS]
+    texts = [pair for pair in column.other_counts if key_of(pair[0]) not in MISSING_MARKS]
     text_count = sum(count for _, count in texts)
     if not text_count:
         return True
@@ -60,11 +56,13 @@ def _kind_for_text(sample: Sample, name: str, column: Column) -> tuple[str, Reas
     counts = np.bincount(codes, sample.weights, len(values))
     counts[0] = 0
     used = np.flatnonzero(counts).tolist()
+    if not used:
+        return "skip", Reason.EMPTY
     size = max(counts.sum(), np.count_nonzero(codes))
     is_varied = len(used) > size / 2
     if (is_varied or len(used) > 50) and _are_sentences(name, [values[at] for at in used]):
         return "text", Reason.SENTENCES
-    distinct = len({column.keys[at] for at in used})
+    distinct = len({key_of(values[at]) for at in used})
     if distinct == 1 and not _has_counted_blanks(sample, name):
         return "skip", Reason.CONSTANT
     if (distinct == size >= 6) or distinct > max(20, size / 2):
@@ -73,8 +71,8 @@ def _kind_for_text(sample: Sample, name: str, column: Column) -> tuple[str, Reas
 
 
 def _are_sentences(name: str, values: list[Value]) -> bool:
-    texts = sorted(value for value in values if isinstance(value, str))
-    words = [text.split() for text in islice(texts, 0, None, len(texts) // _SAMPLED_TEXTS + 1)]
+    texts = [value for value in values if isinstance(value, str)]
+    words = [text.split() for text in sorted(texts)[:: len(texts) // _SAMPLED_TEXTS + 1]]
     length = sum(map(len, words)) / max(len(words), 1)
     if length < 2 or len(texts) < len(values) / 2:
         return False

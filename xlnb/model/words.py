@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from xlnb.cells.values import Fault, Value, fold, text_of
-from xlnb.types import Ints
+from xlnb.types import Ints, Mask
 
 # Stands between texts, so that all can be split in one pass. No folded text holds a capital.
 _NEXT_TEXT = "X"
@@ -23,17 +25,37 @@ def _space_unless_mark(found: re.Match[str]) -> str:
     return character if unicodedata.category(character)[0] == "M" or character in _JOINERS else " "
 
 
-def split_words(values: list[Value], as_sklearn: bool = False) -> tuple[Ints, Ints, list[str]]:
-    """For each word in the values: which value it is from and its code; then the words coded."""
-    texts = ["" if v is None or isinstance(v, Fault) else fold(text_of(v)) for v in values]
-    joined = f" {_NEXT_TEXT} ".join(["", *texts])
-    if as_sklearn:
-        words = _SKLEARN_WORD.findall(joined)
-    else:
-        spaced = joined.encode(errors="replace").translate(_ASCII_SPACING).decode()
-        words = (
-            spaced if spaced.isascii() else _OTHER_NON_WORD.sub(_space_unless_mark, spaced)
-        ).split()
-    codes, distinct = pd.factorize(np.fromiter(words, object, len(words)))
-    is_word = codes > 0
-    return (np.cumsum(~is_word) - 1)[is_word], codes[is_word] - 1, distinct[1:].tolist()
+class Words(NamedTuple):
+    """The words of some values. `sources` and `codes` have an entry for each occurrence."""
+
+    sources: Ints  # which value it is from
+    codes: Ints  # its place in the vocabulary
+    vocabulary: list[str]
+    is_blank: Mask  # for each value
+
+
+@dataclass(frozen=True)
+class Splitter:
+    as_sklearn: bool = False
+    once_each: bool = False
+
+    def __call__(self, values: list[Value]) -> Words:
+        texts = [fold(v) if type(v) is str else _spelled(v) for v in values]
+        words = self._split(f" {_NEXT_TEXT} ".join(["", *texts]))
+        codes, distinct = pd.factorize(np.fromiter(words, object, len(words)))
+        is_word = codes > 0
+        sources, codes = (np.cumsum(~is_word) - 1)[is_word], codes[is_word] - 1
+        if self.once_each:
+            once = pd.unique(sources.astype(np.int64) * len(distinct) + codes)
+            sources, codes = (part.astype(np.intp) for part in np.divmod(once, len(distinct)))
+        return Words(sources, codes, distinct[1:].tolist(), np.array([v is None for v in values]))
+
+    def _split(self, text: str) -> list[str]:
+        if self.as_sklearn:
+            return _SKLEARN_WORD.findall(text)
+        text = text.encode(errors="replace").translate(_ASCII_SPACING).decode()
+        return (text if text.isascii() else _OTHER_NON_WORD.sub(_space_unless_mark, text)).split()
+
+
+def _spelled(value: Value) -> str:
+    return "" if value is None or isinstance(value, Fault) else fold(text_of(value))

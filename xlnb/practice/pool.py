@@ -13,7 +13,7 @@ from xlnb.model.kinds.category import Category
 from xlnb.model.kinds.text import Text
 from xlnb.model.settings import Settings
 from xlnb.model.train import Task, count, prepare
-from xlnb.model.words import split_words
+from xlnb.model.words import Splitter
 from xlnb.practice.scenarios import SCENARIOS
 from xlnb.types import Cell, Ints
 
@@ -94,7 +94,7 @@ def _commonest(values: list[Cell], codes: Ints, most: int) -> list[Value]:
 def _key_words_only(feature: Text, values: list[Value]) -> dict[int, str]:
     spread = np.ptp(feature.shares, axis=1) * np.ptp(np.log(feature.shares + 1e-9), axis=1)
     keys = {feature.words[at] for at in (-spread).argsort(kind="stable")[:_KEY_WORDS]}
-    sources, codes, words = split_words(values)
+    sources, codes, words, _ = Splitter()(values)
     found: dict[int, list[str]] = defaultdict(list)
     for source, code in zip(sources.tolist(), codes.tolist(), strict=True):
         if words[code] in keys:

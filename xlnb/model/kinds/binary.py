@@ -36,7 +36,7 @@ class Binary(Counted):
     def learn(cls, sample: Sample, names: list[str], argument: str) -> Self:
         cls.refuse_argument(argument)
         sample.table.checked(names[0], numeric=False)
-        outcomes = sample.table.by_value(names[0], _outcomes).astype(np.intp)
+        outcomes = sample.table.by_value(names[0], _outcomes, np.asarray).astype(np.intp)
         sample.refuse(
             names[0], outcomes == _UNREADABLE, "binary needs numbers, TRUE or FALSE, or yes or no"
         )
@@ -61,4 +61,6 @@ class Binary(Counted):
         return ["absent", "present"]
 
     def places(self, rows: Rows) -> Ints:
-        return np.minimum(rows.by_value(self.name, _outcomes), _MISSING).astype(np.intp)
+        return rows.by_value(self.name, _outcomes, lambda found: found.clip(0, _MISSING)).astype(
+            np.intp
+        )

@@ -13,14 +13,14 @@ import pandas as pd
 
 from xlnb import limits
 from xlnb.cells.rows import OneRow, Rows
-from xlnb.cells.values import Value, fold, text_of
+from xlnb.cells.values import fold, text_of
 from xlnb.errors import clip, quote, unknown_name
 from xlnb.model.block import Block, Line, damaged
 from xlnb.model.counted import count_table, exact_product
 from xlnb.model.feature import Exact, Feature, exact_share, log, smoothed_shares
 from xlnb.model.sample import Sample
 from xlnb.model.settings import Settings
-from xlnb.model.words import split_words
+from xlnb.model.words import Splitter, Words
 from xlnb.types import Floats, Grid, Ints
 
 METHODS = ("multinomial", "bernoulli", "complement")
@@ -42,10 +42,10 @@ class Text(Feature):
     def learn(cls, sample: Sample, names: list[str], argument: str) -> Self:
         method, most = read_text_argument(argument)
         column = sample.table.checked(names[0], numeric=False)
-        value_codes, values = column.levels
-        by_value = sample.tally(value_codes, len(values))
-        by_value[0] = 0
-        sources, codes, words = _words_of(values, method, sample.settings)
+        value_codes, found = column.derived(_splitter(method, sample.settings))
+        sources, codes, words, is_blank = found
+        by_value = sample.tally(value_codes, len(is_blank))
+        by_value[is_blank] = 0
         limits.require_at_most(
             limits.COUNTS_PER_COLUMN * 10,
             len(words) * len(sample.classes),
@@ -161,23 +161,32 @@ class Text(Feature):
         )
         return np.zeros(len(self.texts)), logs
 
-    def _known_words(self, values: list[Value]) -> tuple[Ints, Ints]:
-        sources, codes, words = _words_of(values, self.method, self.settings)
-        places = np.array([self.index.get(word, -1) for word in words], dtype=np.intp)[codes]
-        return sources[places >= 0], places[places >= 0]
+    @cached_property
+    def _split(self) -> Splitter:
+        return _splitter(self.method, self.settings)
 
-    def _score(self, values: list[Value]) -> Floats:
-        sources, places = self._known_words(values)
-        start, per_word = self.terms
-        scores = start + _sum_by(sources, per_word, places, len(values))
+    def _known(self, words: Words) -> tuple[Ints, Ints]:
+        """For each occurrence of a word seen in training: its text, and its row of the counts."""
+        places = np.array([self.index.get(word, -1) for word in words.vocabulary], dtype=np.intp)
+        places = places.take(words.codes)
+        is_known = places >= 0
+        return words.sources[is_known], places[is_known]
+
+    def _known_in(self, row: OneRow) -> list[int]:
+        return list(self._known(self._split([row.value(self.name)]))[1].tolist())
+
+    def _score(self, words: Words) -> Floats:
+        sources, places = self._known(words)
+        (start, per_word), size = self.terms, len(words.is_blank)
+        scores = start + _sum_by(sources, per_word, places, size)
         if self.method == "bernoulli" and not self.settings.alpha:
             certain = (self.shares == 1).astype(float)
-            scores[_sum_by(sources, certain, places, len(values)) < certain.sum(axis=0)] = -np.inf
-        scores[[value is None for value in values]] = 0.0
+            scores[_sum_by(sources, certain, places, size) < certain.sum(axis=0)] = -np.inf
+        scores[words.is_blank] = 0.0
         return scores
 
     def evidence(self, rows: Rows) -> Floats:
-        return rows.by_value(self.name, self._score)
+        return rows.by_value(self.name, self._split, self._score)
 
     def table(self, show: str) -> Grid:
         alpha = self.settings.alpha
@@ -212,19 +221,17 @@ class Text(Feature):
     def left_out(self, row: OneRow) -> str:
         if reason := super().left_out(row):
             return reason
-        is_silent = self.method != "bernoulli" and not len(
-            self._known_words([row.value(self.name)])[1]
-        )
+        is_silent = self.method != "bernoulli" and not self._known_in(row)
         return "no word was seen in training" if is_silent else ""
 
     def describe(self, row: OneRow) -> str:
-        words = _words_of([row.value(self.name)], self.method, self.settings)[2]
+        words = self._split([row.value(self.name)]).vocabulary
         unseen = [word for word in words if word not in self.index]
         text = clip(super().describe(row), 120)
         return f"{text} (not seen in training: {clip(', '.join(unseen), 80)})" if unseen else text
 
     def exact(self, row: OneRow) -> list[Exact] | None:
-        times = Counter(self._known_words([row.value(self.name)])[1].tolist())
+        times = Counter(self._known_in(row))
         if self.method == "multinomial":
             return exact_product(times, self.counts, self.settings.alpha)
         if self.method == "complement" or len(self.words) > _WORDS_IN_A_FRACTION:
@@ -251,12 +258,8 @@ def read_text_argument(argument: str) -> tuple[str, int]:
     return method, most
 
 
-def _words_of(values: list[Value], method: str, settings: Settings) -> tuple[Ints, Ints, list[str]]:
-    sources, codes, words = split_words(values, as_sklearn=settings.preset == "sklearn")
-    if method == "bernoulli" and words:
-        once = pd.unique(sources.astype(np.int64) * len(words) + codes)
-        sources, codes = (part.astype(np.intp) for part in np.divmod(once, len(words)))
-    return sources, codes, words
+def _splitter(method: str, settings: Settings) -> Splitter:
+    return Splitter(as_sklearn=settings.preset == "sklearn", once_each=method == "bernoulli")
 
 
 def _sum_by(groups: Ints, table: Floats, rows: Ints, size: int) -> Floats:

@@ -1,0 +1,25 @@
+"""Prints the tables of docs/benchmarks.md: `python -m benchmarks [SECTION ...]`."""
+
+import sys
+
+from benchmarks import accuracy, calls, commands, scale
+
+SECTIONS = {
+    "training": calls.training,
+    "blocks": calls.blocks,
+    "row": calls.one_row,
+    "evaluation": calls.evaluation,
+    "xlwings": commands.through_xlwings,
+    "commands": commands.beside_a_script,
+    "memory": commands.memory,
+    "growth": commands.growth,
+    "scale": scale.scale,
+    "limits": scale.refusals,
+    "accuracy": accuracy.accuracy,
+}
+
+if unknown := set(sys.argv[1:]) - set(SECTIONS):
+    sys.exit(f"No section is named {unknown.pop()}. Choose from: {', '.join(SECTIONS)}.")
+for name in sys.argv[1:] or SECTIONS:
+    print(f"\n## {name}\n")
+    SECTIONS[name]()

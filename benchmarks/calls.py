@@ -1,0 +1,138 @@
+"""The worksheet functions and the Python library, beside scikit-learn in the same process."""
+
+from functools import cached_property
+
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.model_selection import StratifiedKFold, cross_validate
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
+
+import udfs
+import xlnb
+from benchmarks.inputs import LABEL, SHAPES, as_grid, fresh, make_frame, make_texts
+from benchmarks.peer import MixedNB, split_grid
+from benchmarks.timing import against, print_header, print_row, ratio, seconds
+
+SIZES = (14, 900, 100_000, 1_000_000)
+TEXT = "text"
+TEXT_TARGET = 2
+MOST_CELLS = 20_000_000
+
+
+class Case:
+    """One input in both forms, and each contender's model of it."""
+
+    def __init__(self, shape, rows):
+        self.shape, self.rows = shape, rows
+        self.frame = make_texts(rows) if shape == TEXT else make_frame(SHAPES[shape], rows)
+        self.table = self.frame.drop(columns=LABEL)
+
+    @cached_property
+    def grid(self):
+        return as_grid(self.frame)
+
+    def peer(self):
+        if self.shape == TEXT:
+            return make_pipeline(CountVectorizer(), MultinomialNB())
+        return MixedNB(SHAPES[self.shape].categories)
+
+    def from_frame(self, rows=slice(None)):
+        table = self.table[rows]
+        return table["message"] if self.shape == TEXT else table, self.frame[LABEL]
+
+    def from_grid(self, grid):
+        cells, labels = split_grid(grid)
+        return cells[:, 0] if self.shape == TEXT else cells, labels
+
+    def target(self, usual):
+        return TEXT_TARGET if self.shape == TEXT else usual
+
+
+def _by_shape_and_size(ratios, target, most_cells=MOST_CELLS):
+    print_header("Input", *(f"{rows:,} rows" for rows in SIZES))
+    for shape in (*SHAPES, TEXT):
+        width = 16 if shape == TEXT else SHAPES[shape].categories + SHAPES[shape].numbers
+        cells = []
+        for rows in SIZES:
+            case = Case(shape, rows) if rows * width <= most_cells else None
+            found = (against(case.target(target), each) for each in ratios(case)) if case else ()
+            cells.append(" / ".join(found))
+        print_row(shape, *cells)
+
+
+def training():
+    def ratios(case):
+        yield ratio(
+            lambda: udfs.NB_TRAIN(case.grid, LABEL),
+            lambda: case.peer().fit(*case.from_grid(case.grid)),
+        )
+        table, labels = case.from_frame()
+        yield ratio(lambda: xlnb.train(case.frame, LABEL), lambda: case.peer().fit(table, labels))
+
+    _by_shape_and_size(ratios, 5)
+
+
+def blocks():
+    def ratios(case):
+        model, peer = xlnb.train(case.frame, LABEL), case.peer().fit(*case.from_grid(case.grid))
+        model_grid = model.to_grid()
+        yield ratio(
+            lambda: udfs.NB_PROBA(model_grid, case.grid),
+            lambda: peer.predict_proba(case.from_grid(case.grid)[0]).tolist(),
+        )
+        table, labels = case.from_frame()
+        peer = case.peer().fit(table, labels)
+        yield ratio(lambda: model.predict_proba(case.table), lambda: peer.predict_proba(table))
+
+    _by_shape_and_size(ratios, 2)
+
+
+def _one_row_times(case, calls=50):
+    model, peer = xlnb.train(case.frame, LABEL), case.peer().fit(*case.from_grid(case.grid))
+    rows = case.grid[1 : calls + 1]
+    models = [fresh(model.to_grid()) for _ in rows]
+    yield seconds(
+        lambda: [udfs.NB_PROBA(grid, [row]) for grid, row in zip(models, rows, strict=True)],
+        lambda: [peer.predict_proba(case.from_grid([None, row])[0]).tolist() for row in rows],
+    )
+    peer = case.peer().fit(*case.from_frame())
+    frames = [case.table[at : at + 1] for at in range(calls)]
+    tables = [case.from_frame(slice(at, at + 1))[0] for at in range(calls)]
+    yield seconds(
+        lambda: [model.predict_proba(frame) for frame in frames],
+        lambda: [peer.predict_proba(table) for table in tables],
+    )
+
+
+def one_row(calls=50):
+    print_header("Input", "Worksheet function", "Its time", "Python, from a one-row DataFrame")
+    for shape in (*SHAPES, TEXT):
+        case = Case(shape, 900)
+        (ours, theirs), (in_python, peer_in_python) = _one_row_times(case, calls)
+        print_row(
+            shape,
+            against(case.target(30), theirs / ours),
+            f"{ours / calls * 1e6:.0f} µs",
+            against(0, peer_in_python / in_python),
+        )
+
+
+def evaluation():
+    def ratios(case):
+        folds = min(10, int(case.frame[LABEL].value_counts().min()))
+        how = {
+            "cv": StratifiedKFold(folds, shuffle=True, random_state=0),
+            "scoring": ["accuracy", "neg_log_loss", "roc_auc_ovr"],
+            "error_score": "raise",
+        }
+        yield ratio(
+            lambda: udfs.NB_EVALUATE(case.grid, LABEL, None, None, f"folds={folds}"),
+            lambda: cross_validate(case.peer(), *case.from_grid(case.grid), **how),
+        )
+        table, labels = case.from_frame()
+        yield ratio(
+            lambda: xlnb.evaluate(case.frame, LABEL, folds=folds),
+            lambda: cross_validate(case.peer(), table, labels, **how),
+        )
+
+    _by_shape_and_size(ratios, 10, most_cells=2_000_000)
