@@ -16,9 +16,9 @@ from benchmarks.tables import OTHER_TABLES, TARGET_TABLES, load
 from benchmarks.timing import print_header, print_row, seconds
 
 
-def _naive_bayes(all_normal=False, **options):
+def _naive_bayes(kinds_for=lambda _: None, **options):
     def shares(table, labels, test):
-        kinds = dict.fromkeys(table.select_dtypes("number"), "normal") if all_normal else None
+        kinds = kinds_for(table)
         return xlnb.train(table, labels, kinds=kinds, **options).predict_proba(test).to_numpy()
 
     return shares
@@ -45,7 +45,10 @@ CONTENDERS = {
     "xlnb, tuned": _naive_bayes(preset="tuned"),
     "Boosting": _boosting,
     "Logistic": _logistic,
-    "All-Gaussian": _naive_bayes(all_normal=True, preset="sklearn"),
+    "Bell curves only": _naive_bayes(
+        kinds_for=lambda t: dict.fromkeys(t.select_dtypes("number"), "normal")
+    ),
+    "Prior alone": _naive_bayes(kinds_for=lambda _: "*=skip"),
 }
 
 

@@ -68,11 +68,12 @@ def _scored(
         return [present(model.score_row(row)).tolist()]
     table, has_header = match_rows(model, grid)
     shares, failures = model.score(table)
-
+    empty_rows = table.empty_rows(next(iter(model.inputs), None)).tolist()
+    del table  # its memory is needed for the result
     result = _as_lists(present(shares))
     for at, message in failures.items():
         result[at] = [fit(FAILURE_PREFIX + message), *[""] * (len(header) - 1)]
-    for at in table.empty_rows(next(iter(model.inputs), None)).tolist():
+    for at in empty_rows:
         result[at] = [""] * len(header)
     if has_header:
         result.insert(0, [fit_cell(cell) for cell in header])

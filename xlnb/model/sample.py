@@ -100,6 +100,8 @@ class Sample:
 
     def numbers(self, name: str) -> ClassNumbers:
         if name not in self._numbers:
+            if self.settings.preset != "tuned":
+                self._numbers.clear()  # only tuning comes back to a column
             self._numbers[name] = self.by_class(self.table.checked(name, numeric=True).numbers)
         return self._numbers[name]
 

@@ -94,11 +94,10 @@ def _commonest(values: list[Cell], codes: Ints, most: int) -> list[Value]:
 def _key_words_only(feature: Text, values: list[Value]) -> dict[int, str]:
     spread = np.ptp(feature.shares, axis=1) * np.ptp(np.log(feature.shares + 1e-9), axis=1)
     keys = {feature.words[at] for at in (-spread).argsort(kind="stable")[:_KEY_WORDS]}
-    sources, codes, words, _ = Splitter()(values)
     found: dict[int, list[str]] = defaultdict(list)
-    for source, code in zip(sources.tolist(), codes.tolist(), strict=True):
-        if words[code] in keys:
-            found[source].append(words[code])
+    for source, word in Splitter()(values).occurrences():
+        if word in keys:
+            found[source].append(word)
     return {
         source: " ".join(kept[:_WORDS_PER_TEXT]) for source, kept in found.items() if len(kept) > 1
     }

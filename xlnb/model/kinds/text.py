@@ -21,7 +21,7 @@ from xlnb.model.feature import Exact, Feature, exact_share, log, smoothed_shares
 from xlnb.model.sample import Sample
 from xlnb.model.settings import Settings
 from xlnb.model.words import Splitter, Words
-from xlnb.types import Floats, Grid, Ints
+from xlnb.types import Floats, Grid
 
 METHODS = ("multinomial", "bernoulli", "complement")
 VOCABULARY = 20_000
@@ -43,16 +43,15 @@ class Text(Feature):
         method, most = read_text_argument(argument)
         column = sample.table.checked(names[0], numeric=False)
         value_codes, found = column.derived(_splitter(method, sample.settings))
-        sources, codes, words, is_blank = found
-        by_value = sample.tally(value_codes, len(is_blank))
-        by_value[is_blank] = 0
+        words, by_value = found.vocabulary, sample.tally(value_codes, len(found.is_blank))
+        by_value[found.is_blank] = 0
         limits.require_at_most(
             limits.COUNTS_PER_COLUMN * 10,
             len(words) * len(sample.classes),
             "word counts",
             "Join some classes.",
         )
-        counts = _sum_by(codes, by_value, sources, len(words))
+        counts = found.sum_by_word(by_value)
         return cls(
             names[0], sample.settings, method, by_value.sum(axis=0), words, counts
         ).commonest(most)
@@ -165,23 +164,23 @@ class Text(Feature):
     def _split(self) -> Splitter:
         return _splitter(self.method, self.settings)
 
-    def _known(self, words: Words) -> tuple[Ints, Ints]:
-        """For each occurrence of a word seen in training: its text, and its row of the counts."""
-        places = np.array([self.index.get(word, -1) for word in words.vocabulary], dtype=np.intp)
-        places = places.take(words.codes)
-        is_known = places >= 0
-        return words.sources[is_known], places[is_known]
-
     def _known_in(self, row: OneRow) -> list[int]:
-        return list(self._known(self._split([row.value(self.name)]))[1].tolist())
+        words = self._split([row.value(self.name)]).occurrences()
+        return [self.index[word] for _, word in words if word in self.index]
 
     def _score(self, words: Words) -> Floats:
-        sources, places = self._known(words)
-        (start, per_word), size = self.terms, len(words.is_blank)
-        scores = start + _sum_by(sources, per_word, places, size)
+        places = np.array([self.index.get(word, -1) for word in words.vocabulary], dtype=np.intp)
+
+        def summed(by_word: Floats) -> Floats:
+            known = np.zeros((len(places), len(self.texts)))
+            known[places >= 0] = by_word[places[places >= 0]]
+            return words.sum_by_value(known)
+
+        start, per_word = self.terms
+        scores = start + summed(per_word)
         if self.method == "bernoulli" and not self.settings.alpha:
             certain = (self.shares == 1).astype(float)
-            scores[_sum_by(sources, certain, places, size) < certain.sum(axis=0)] = -np.inf
+            scores[summed(certain) < certain.sum(axis=0)] = -np.inf
         scores[words.is_blank] = 0.0
         return scores
 
@@ -260,10 +259,3 @@ def read_text_argument(argument: str) -> tuple[str, int]:
 
 def _splitter(method: str, settings: Settings) -> Splitter:
     return Splitter(as_sklearn=settings.preset == "sklearn", once_each=method == "bernoulli")
-
-
-def _sum_by(groups: Ints, table: Floats, rows: Ints, size: int) -> Floats:
-    """The chosen rows of the table, added up within each group."""
-    return np.column_stack(
-        [np.bincount(groups, column.take(rows), size) for column in table.T]
-    ).astype(float)
