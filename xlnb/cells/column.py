@@ -206,6 +206,9 @@ def _read_distinct(cells: Any, assumed: Conventions, among_numbers: bool = False
 def _from_codes(
     codes: Ints, distinct: list[Any], assumed: Conventions, among_numbers: bool = False
 ) -> Column:
+    if "point" in assumed and spelling.are_plain_numbers(distinct):
+        # factorize codes a blank as -1, which picks the last entry.
+        return Column(np.array([*map(float, distinct), np.nan])[codes], None, [None])
     values, remarks = _read_values(distinct, assumed)
     others = [v for v in values if v is not None and not isinstance(v, float)]
     has_numbers = any(isinstance(value, float) for value in values)
@@ -218,7 +221,6 @@ def _from_codes(
         others = []
     if len(others) == len(values):
         return Column(None, codes + 1, [None, *others], remarks)
-    # factorize codes a blank as -1, which picks this last entry.
     values.append(None)
     numbers = None
     if has_numbers:

@@ -86,7 +86,9 @@ def _csv_cell(cell: Any) -> Any:
 
 
 def _csv_column(cells: Sequence[Any]) -> Iterable[Any]:
-    """Plain text needs no change, which one look at the distinct cells can tell."""
+    """Plain numbers and plain text need no change, which is quicker to tell of a whole column."""
+    if spelling.are_plain_numbers([cell for cell in cells if cell is not None]):
+        return cells
     if set(map(type, cells)) <= {str, type(None)} and all(
         _csv_cell(cell) is cell for cell in set(cells)
     ):

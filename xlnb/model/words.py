@@ -74,7 +74,7 @@ class Words:
 def _sum_by(groups: NDArray[Any], table: Floats, rows: NDArray[Any], size: int) -> Floats:
     """The chosen rows of the table, added up within each group."""
     groups, rows = groups.astype(np.intp), rows.astype(np.intp)
-    return np.array([np.bincount(groups, column.take(rows), size) for column in table.T]).T
+    return np.array([np.bincount(groups, each.take(rows), size) for each in table.T], float).T
 
 
 @dataclass(frozen=True)
