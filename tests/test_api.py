@@ -38,6 +38,12 @@ def test_one_row_in_any_form(row):
     ]
 
 
+def test_one_row_keeps_a_long_identifier_beside_a_float():
+    frame = pd.DataFrame({"code": [2**60, 2**60 + 1] * 2, "size": [1.5] * 4, "y": list("abab")})
+    model = xlnb.train(frame, "y", kinds="code=category")
+    assert model.predict_proba(frame[["code", "size"]][1:2])["b"].tolist() == approx([3 / 4])
+
+
 def test_tables_are_frames():
     model = xlnb.train(frame_of(NUMERIC_TENNIS), "Play", alpha=0)
     assert model.table("Outlook").loc["sunny", "yes"] == approx(2 / 9)

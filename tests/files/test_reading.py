@@ -50,6 +50,7 @@ LAYOUTS = {
         [*row[:2], None, *row[2:]] if row else row for row in [*CLEAN[:5], [], *CLEAN[5:], [], []]
     ],
     "footer": [*CLEAN, ["Total", 19338, None, None, None], [], ["Source: our own records"]],
+    "units": [CLEAN[0], [None, "(EUR)", "%", "-", None], *CLEAN[1:]],
     "joined files": [*CLEAN[:6], *CLEAN[:1], *CLEAN[6:]],
     "case and spaces": [
         CLEAN[0],

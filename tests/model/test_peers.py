@@ -8,11 +8,18 @@ from scipy import stats
 from scipy.special import softmax
 from sklearn import naive_bayes
 from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.neighbors import KernelDensity
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OrdinalEncoder
 
 import xlnb
+from benchmarks.inputs import make_texts
 from tests.support.data import FIXTURES, mixed, titanic
+from xlnb.analysis.outcomes import cross_validated
+from xlnb.cells.table import Table
+from xlnb.model.settings import Settings
+from xlnb.model.train import prepare
 
 FRAME = mixed(301)
 LOG_PRIOR = np.log(FRAME["label"].value_counts(normalize=True).sort_index().to_numpy())
@@ -98,6 +105,22 @@ def test_text(method, peer, preset, pattern):
         ["Name"], frame, "Pclass", kinds=f"Name=text({method})", preset=preset, prior=prior
     )
     assert found == same(peer().fit(counts, frame["Pclass"]).predict_proba(counts))
+
+
+@pytest.mark.parametrize(
+    ("method", "peer"),
+    [("multinomial", naive_bayes.MultinomialNB), ("bernoulli", naive_bayes.BernoulliNB)],
+)
+def test_thousands_of_texts_and_their_folds(method, peer):
+    frame, kinds = make_texts(5000), f"message=text({method})"
+    texts, labels = frame["message"], frame["label"]
+    pipeline = make_pipeline(CountVectorizer(), peer())
+    expected = pipeline.fit(texts, labels).predict_proba(texts)
+    assert ours(["message"], frame, kinds=kinds) == same(expected)
+    task = prepare(Table.from_frame(frame), "label", kinds, Settings(folds=3))
+    folds = PredefinedSplit(task.sample.folds(3))
+    expected = cross_val_predict(pipeline, texts, labels, cv=folds, method="predict_proba")
+    assert cross_validated(task).shares == same(expected)
 
 
 def by_class(column, log_density, frame=FRAME):

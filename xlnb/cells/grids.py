@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from xlnb.cells.values import Fault, Value, read_cell
+from xlnb.cells.values import Fault, read_cell
 from xlnb.errors import DataError, OptionError, quote
 from xlnb.types import RawGrid
 
@@ -65,7 +65,3 @@ def single_cell(argument: Any, what: str) -> Any:
     if isinstance(fault := read_cell(cell), Fault):
         raise OptionError(f"The {what} is {quote(fault.text)}. {fault.remedy}")
     return None if is_empty(cell) else cell
-
-
-def single_value(argument: Any, what: str) -> Value:
-    return read_cell(single_cell(argument, what))

@@ -10,7 +10,16 @@ import numpy as np
 from xlnb.cells import spelling
 from xlnb.cells.grids import is_empty, is_empty_row
 from xlnb.cells.table import Table, column_names
-from xlnb.cells.values import fold, name_of, normal_form, read_cell, tidy
+from xlnb.cells.values import (
+    MISSING_MARKS,
+    Value,
+    fold,
+    key_of,
+    name_of,
+    normal_form,
+    read_cell,
+    tidy,
+)
 from xlnb.errors import DataError, quote
 from xlnb.files.sheet import RawSheet
 from xlnb.types import Ints, Mask
@@ -19,6 +28,10 @@ _HEADER_WITHIN = 40
 _SAMPLED_CELLS = 20_000
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?|average:?", re.IGNORECASE)
 _CHOOSE_ONE = "Choose one with --range or --table."
+
+
+def _is_missing(value: Value) -> bool:
+    return value is None or key_of(value) in MISSING_MARKS
 
 
 class Located:
@@ -35,6 +48,9 @@ class Located:
         self._header_cells = sheet.row(self.header_row)
         self._named = np.array([not is_empty(cell) for cell in self._header_cells])
         rows = self._without_footer(self._without_gaps_or_repeats(rows[rows > self.header_row]))
+        if len(rows) > 2 and self._holds_units(rows[0], rows[1:_HEADER_WITHIN]):
+            self._leave_out(rows[0])
+            rows = rows[1:]
         if not len(rows):
             raise DataError("The table needs a header row and at least one row below it.")
         self._require_one_table(rows)
@@ -90,12 +106,30 @@ class Located:
         if end > 1 and self._is_total(rows[:end]):
             end -= 1
         for row in rows[end:][:5]:
-            first = next(cell for cell in self._sheet.row(row) if cell is not None)
-            self.left_out.append(
-                f"Row {self._number(row)} ({quote(name_of(first))}) is no part of the table, and is"
-                " left out."
-            )
+            self._leave_out(row)
         return rows[:end]
+
+    def _leave_out(self, row: int) -> None:
+        first = quote(name_of(next(cell for cell in self._sheet.row(row) if cell is not None)))
+        self.left_out.append(
+            f"Row {self._number(row)} ({first}) is no part of the table, and is left out."
+        )
+
+    def _holds_units(self, row: int, below: Ints) -> bool:
+        """Whether the row has only words, such as kg, and has them only above numbers."""
+        cells = {at: read_cell(cell) for at, cell in enumerate(self._sheet.row(row))}
+        words = {at: cell for at, cell in cells.items() if not _is_missing(cell)}
+        return (
+            self._named.sum() > 1
+            and bool(words)
+            and all(isinstance(w, str) and self._are_numbers(at, below) for at, w in words.items())
+        )
+
+    def _are_numbers(self, column: int, rows: Ints) -> bool:
+        values = [
+            v for v in map(read_cell, self._sheet.columns[column][rows]) if not _is_missing(v)
+        ]
+        return len(values) > 1 and not any(isinstance(value, str | bool) for value in values)
 
     def _is_total(self, rows: Ints) -> bool:
         at = int(self._filled[rows[-1]].argmax())
