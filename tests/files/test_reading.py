@@ -94,6 +94,14 @@ def test_encodings_and_dialects(xlnb_command, tmp_path, form):
     assert_clean_model(xlnb_command, "data.csv")
 
 
+def test_a_value_like_the_label_is_not_taken_for_the_header(xlnb_command, tmp_path):
+    (tmp_path / "data.csv").write_text("size,kind\n1,ham\n2,spam\n7,ham\n9,spam\n4,ham\n")
+    assert "5 rows" in xlnb_command("train", "data.csv", "--label", "2", "-o", "m.csv").out
+    assert xlnb.Model.load("m.csv").classes == ["ham", "spam"]
+    refusal = xlnb_command("train", "data.csv", "--label", "spam", "-o", "m.csv", fails=True)
+    assert "kind" in refusal.err
+
+
 def test_xls_ods_and_parquet(xlnb_command, tmp_path):
     source = sheets.write_sheet(tmp_path / "data.xlsx", CLEAN)
     office.run_jobs(

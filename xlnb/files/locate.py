@@ -63,18 +63,29 @@ class Located:
         sizes = self._filled[rows].sum(axis=1)
         # A title or a line of remarks fills fewer cells than the rows of the table do.
         usual = np.quantile(sizes, 0.75, method="higher")
-        wide = rows[sizes > usual / 2].tolist()
-        hits = [
-            sum(fold(name_of(cell)) in expected for cell in self._sheet.row(row)) for row in wide
-        ]
-        if max(hits):
-            return int(
-                max(
-                    zip(hits, wide, strict=True),
-                    key=lambda hit: (hit[0], min(self._filled[hit[1]].sum(), usual - 1)),
-                )[1]
+        first_full = int(rows[(sizes >= max(usual - 1, min(usual, 2))).argmax()])
+        fits = {
+            row: (len(hits), min(self._filled[row].sum(), usual - 1))
+            for row in rows[sizes > usual / 2].tolist()
+            if (hits := self._places_of(expected, row))
+            and (row <= first_full or not self._is_data(row, hits))
+        }
+        return max(fits, key=fits.__getitem__, default=first_full)
+
+    def _places_of(self, names: Collection[str], row: int) -> list[int]:
+        return [at for at, cell in enumerate(self._sheet.row(row)) if fold(name_of(cell)) in names]
+
+    def _is_data(self, row: int, places: list[int]) -> bool:
+        """Whether the cells sought are values: a column's number, or a class given as the label."""
+        cells = self._sheet.row(row)
+        return all(
+            isinstance(read_cell(cells[at]), float)
+            or any(
+                self._sheet.row(other) != cells
+                for other in np.flatnonzero(self._sheet.columns[at] == cells[at])[:3]
             )
-        return int(rows[(sizes >= max(usual - 1, min(usual, 2))).argmax()])
+            for at in places
+        )
 
     def _without_gaps_or_repeats(self, rows: Ints) -> Ints:
         """Drops rows of spaces, and a header that stands again where files were joined."""

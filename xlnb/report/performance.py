@@ -95,14 +95,14 @@ def _lay_curve(book: Builder, page: Page, findings: Findings, name: str, where: 
 
 def lay_importance(book: Builder, findings: Findings) -> None:
     header, *rows = findings.importance
-    page = book.page("Importance", [column_width((row[0] for row in rows), 36) + 4, 14, 16, 12, 58])
+    page = book.page("Importance", [column_width((row[0] for row in rows), 36) + 4, 14, 16, 16, 56])
     page.title(
         "Which columns matter",
         "On the training rows: how much a column lowers the log loss alone, and how much the log "
         "loss rises without it. A column that is strong alone but adds nothing repeats others.",
     )
     bars = min(len(rows), _MOST_BARS)
-    height = bars * 3 // 2 + 6
+    height = bars * 3 // 2 + 7
     where = Area(page.skip(height + 1), 1, height, 5)
     styles = ["left wrap", "four", "four", "percent1", "indent wrap"]
     area = page.table(header, rows, styles)._replace(height=bars)
@@ -110,7 +110,10 @@ def lay_importance(book: Builder, findings: Findings) -> None:
         Series(str(header[at]), area.column(0), area.column(at), SERIES[2 - at]) for at in (1, 2)
     ]
     if bars:
-        bar_chart(book, page, "Log loss", series, where, "0.000", horizontal=True)
+        # Left to itself, the axis can start at the smallest bar and hide it.
+        lowest = min(0.0, *(float(number) for row in rows[:bars] for number in row[1:3]))
+        scale: dict[str, Any] = {} if lowest else {"min": 0}
+        bar_chart(book, page, "Log loss", series, where, "0.000", horizontal=True, **scale)
 
 
 def lay_evidence(book: Builder, findings: Findings) -> None:

@@ -16,6 +16,8 @@ from xlnb.model.sample import Sample
 from xlnb.types import Floats, Ints
 
 _BINS = 8
+# So many learned cuts show detail that equal bins miss, and take too many rows to be chance.
+_MANY_CUTS = 4
 _TREND_QUANTILES = (0.01, 1 / 3, 2 / 3, 0.99)
 _FOLDS = 5
 # Before any data, a column's main view is expected to count about this much.
@@ -42,6 +44,8 @@ def views_of(feature: Feature, sample: Sample, plan: Plan) -> list[View]:
     numbers = sample.numbers(name)
     cuts = equal_frequency_cuts(numbers, _BINS)
     views = [View(Bins.count(sample, name, cuts, [], sample.settings.counts_blanks(name)), 0.0)]
+    if isinstance(feature, Bins) and len(feature.cuts) >= _MANY_CUTS:
+        views.append(View(feature, 0.0))
     knots = np.unique(
         numbers.pooled[(np.array(_TREND_QUANTILES) * len(numbers.pooled)).astype(np.intp)]
     ).tolist()

@@ -94,6 +94,9 @@ def lay_your_data(lesson: Lesson) -> None:
     lesson.show_functions(
         f"NB_TRAIN({data.whole(page)}, 1, {tables.alpha})", 60, query.absolute, _COLUMNS + 4
     )
+    # With the functions beside it, the sheet is too wide to print.
+    page.worksheet.print_area(0, 0, top + _ROWS + 2, len(YOUR_DATA_WIDTHS))
+    page.worksheet.fit_to_pages(1, 0)
 
 
 def lay_starter(book: EditionBuilder, page: Page) -> None:

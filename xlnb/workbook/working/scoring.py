@@ -99,9 +99,9 @@ def lay_steps(page: Page, tables: Tables, query: Mapping[str, str], in_logs: boo
             for at in range(size)
         )
         cell = query.get(block.feature.name)
-        shown = (
-            Formula(f'IF({cell}="","",{cell})') if cell and block.feature.kind != "text" else None
-        )
+        # LibreOffice would show TRUE as 1.
+        value = Formula(f'IF(ISLOGICAL({cell}),IF({cell},"TRUE","FALSE"),IF({cell}="","",{cell}))')
+        shown = value if cell and block.feature.kind != "text" else None
         title = (
             Formula(tables.page.outside(block.title))
             if isinstance(block.title, Formula)
