@@ -102,6 +102,20 @@ def test_a_value_like_the_label_is_not_taken_for_the_header(xlnb_command, tmp_pa
     assert "kind" in refusal.err
 
 
+@pytest.mark.parametrize(
+    ("content", "label", "message"),
+    [
+        ("5.1,ham\n4.2,spam\n3.3,ham\n6.4,spam\n", "2", "Row 1 looks like data"),
+        ("text\nwin a prize, now\nsee you, later\n", "text", "Row 2 has more cells"),
+        ("x,name\n" + "".join(f"a,n{at}\n" for at in range(30)), "name", "almost every row"),
+    ],
+)
+def test_a_misshapen_table_gets_its_cause(xlnb_command, tmp_path, content, label, message):
+    (tmp_path / "data.csv").write_text(content)
+    refusal = xlnb_command("train", "data.csv", "--label", label, "-o", "m.csv", fails=True)
+    assert message in refusal.err
+
+
 def test_xls_ods_and_parquet(xlnb_command, tmp_path):
     source = sheets.write_sheet(tmp_path / "data.xlsx", CLEAN)
     office.run_jobs(

@@ -47,10 +47,10 @@ def train(
     skipped = [
         source.name for source in model.sources if source.name not in (*model.inputs, model.label)
     ]
-    click.echo(
-        f"Trained on {model.class_counts.sum():,.0f} rows and {len(model.inputs)} columns. Wrote"
-        f" {output}."
-    )
+    columns = f"{len(model.inputs)} column{'s' * (len(model.inputs) != 1)}"
+    click.echo(f"Trained on {model.class_counts.sum():,.0f} rows and {columns}. Wrote {output}.")
+    if model.unlabelled:
+        click.echo(f"Rows left out for want of a label: {model.unlabelled:,.0f}.")
     if skipped:
         click.echo(f"Not used: {', '.join(skipped)}.")
 

@@ -70,7 +70,17 @@ class Located:
             if (hits := self._places_of(expected, row))
             and (row <= first_full or not self._is_data(row, hits))
         }
-        return max(fits, key=fits.__getitem__, default=first_full)
+        if fits:
+            return max(fits, key=fits.__getitem__)
+        if self._sheet.is_text and self._places_of(expected, rows[0]):
+            return int(rows[0])  # a lone column, whose texts hold the separator
+        cells = enumerate(self._sheet.row(first_full))
+        if any(self._recurs(first_full, at) for at, c in cells if isinstance(read_cell(c), str)):
+            raise DataError(
+                f"Row {self._number(first_full)} looks like data. Add a header row, or give the"
+                " label as its header spells it."
+            )
+        return first_full
 
     def _places_of(self, names: Collection[str], row: int) -> list[int]:
         return [at for at, cell in enumerate(self._sheet.row(row)) if fold(name_of(cell)) in names]
@@ -79,13 +89,14 @@ class Located:
         """Whether the cells sought are values: a column's number, or a class given as the label."""
         cells = self._sheet.row(row)
         return all(
-            isinstance(read_cell(cells[at]), float)
-            or any(
-                self._sheet.row(other) != cells
-                for other in np.flatnonzero(self._sheet.columns[at] == cells[at])[:3]
-            )
-            for at in places
+            isinstance(read_cell(cells[at]), float) or self._recurs(row, at) for at in places
         )
+
+    def _recurs(self, row: int, column: int) -> bool:
+        """Whether the cell stands again in its column, other than in a copy of its row."""
+        cells = self._sheet.row(row)
+        others = np.flatnonzero(self._sheet.columns[column] == cells[column])[:5]
+        return any(self._sheet.row(other) != cells for other in others)
 
     def _without_gaps_or_repeats(self, rows: Ints) -> Ints:
         """Drops rows of spaces, and a header that stands again where files were joined."""

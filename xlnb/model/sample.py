@@ -140,6 +140,11 @@ def labelled_sample(
     limits.require_at_most(
         limits.CLASSES, len(groups), f"classes in {quote(label)}", "Is that the right label?"
     )
+    if not label_is_category and len(groups) > max(20, 0.9 * totals[1:].sum()):
+        raise DataError(
+            f"The label {quote(label)} differs in almost every row, as names do. Choose another,"
+            " or set its kind to category."
+        )
     recoding = np.full(len(values), -1, dtype=np.intp)
     for code, (_, places) in enumerate(groups):
         recoding[places] = code
