@@ -54,5 +54,6 @@ def ratios(case):
 
 
 print_header("Rows", "Train", "Score a block", "One row")
-for size in SIZES:
+# xlwings reads a larger range in slices, which the faked range cannot give.
+for size in SIZES[:-1]:
     print_row(f"{size:,}", *ratios(Case("mixed", size)))
