@@ -17,7 +17,7 @@ TARGET_TABLES = [
     ("AER", "HMDA", "deny"),
     ("AER", "SwissLabor", "participation"),
 ]
-# A second set, to show that nothing is particular to the first.
+# A second set, as a check against fitting the method to the first.
 OTHER_TABLES = [
     ("datasets", "iris", "Species"),
     ("ISLR", "Default", "default"),
