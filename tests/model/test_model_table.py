@@ -162,3 +162,11 @@ def test_format_1_opens():
     no = 6 / 10 * 3 / 8 * 2 / 8 * math.exp(-0.5) / 10 * math.exp(-1) * 2 / 8 * (2 / 6) ** 2
     yes = 4 / 10 * 4 / 6 * 4 / 6 * 1 / 5 * 2 * math.exp(-2) * 3 / 6 * (4 / 6) ** 2 * 3 * math.e
     assert model.predict_proba(row).iloc[0].tolist() == approx([no / (no + yes), yes / (no + yes)])
+
+
+def test_an_inserted_blank_row_is_harmless_and_a_cleared_one_is_not():
+    model, blank = udfs.NB_TRAIN(TENNIS, "Play"), [None] * 4
+    spaced = [model[0], blank, *model[1:12], blank, *model[12:]]
+    assert udfs.NB_PROBA(spaced, [QUERY], "no") == [[approx(3025 / 4201)]]
+    cleared = [*model[:12], blank, *model[13:]]
+    assert udfs.NB_PROBA(cleared, [QUERY])[0][0].startswith("#NB! ")

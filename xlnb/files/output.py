@@ -97,6 +97,10 @@ def write_all(files: Mapping[Output, bytes | Iterable[bytes]]) -> None:
         raise FileError(
             f"Cannot write {target}: {causes.get(error.errno or 0, error.strerror)}."
         ) from None
+    except UnicodeEncodeError as error:
+        raise FileError(
+            f"Cannot write {error.object!a}: this system's locale cannot spell that name."
+        ) from None
     finally:
         for draft in drafts.values():
             with contextlib.suppress(OSError):

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from xlnb.cells.grids import cropped, is_empty
+from xlnb.cells.grids import cropped, is_empty, is_empty_row
 from xlnb.cells.values import key_of, name_of, read_cell, text_of
 from xlnb.errors import FAILURE_PREFIX, ModelError, OptionError, quote
 from xlnb.model import kinds as _every_kind  # noqa: F401 (importing registers them)
@@ -55,8 +55,8 @@ def _body(model: NaiveBayes) -> Iterator[Line]:
 
 
 def from_grid(grid: RawGrid) -> NaiveBayes:
-    rows = _within_stated_size(cropped(grid))
-    tags = [name_of(row[0]) for row in rows]
+    rows = _within_stated_size([row for row in cropped(grid) if not is_empty_row(row)])
+    tags = [name_of(row[0]).lower() for row in rows]
     text = TextReader(
         [(tag, str(row[1])) for tag, row in zip(tags, rows, strict=True) if tag[1:].isdecimal()]
     )
@@ -88,11 +88,13 @@ def _within_stated_size(rows: list[list[Any]]) -> list[list[Any]]:
     if len(rows) < 2 or len(rows[0]) < 4:
         raise ModelError("The model is cut off. Give its whole range, as in H1#.")
     version, height, width = read_cell(rows[0][2]), read_cell(rows[1][2]), read_cell(rows[1][3])
-    if version != FORMAT:
+    if isinstance(version, float) and version != FORMAT:
         raise ModelError(
-            f"The model has format {text_of(version)[:20]}, and this xlnb reads format {FORMAT}."
+            f"The model has format {text_of(version)}, and this xlnb reads format {FORMAT}."
             " Upgrade xlnb."
         )
+    if not isinstance(version, float):
+        raise damaged("its format number is missing")
     if not (isinstance(height, float) and isinstance(width, float) and height >= 6 and width >= 4):
         raise damaged("its size is missing")
     if len(rows) < height or len(rows[0]) < width:
