@@ -82,8 +82,9 @@ def accuracy():
     groups = {"the twelve": [], "sixteen others": [], "the twelve, trained on 100 rows": []}
     targets, others, small = groups.values()
     for entry in TARGET_TABLES:
-        targets.append(_figures(load(*entry), entry[2]))
-        small.append(_figures(load(*entry), entry[2], rows=100))
+        frame, label = load(*entry), entry[2]
+        targets.append(_figures(frame, label))
+        small.append(_figures(frame, label, rows=100))
         print_row(" ".join(entry[:2]), *(f"{loss:.3f}" for loss, _ in targets[-1]))
     others += [_figures(load(*entry), entry[2]) for entry in OTHER_TABLES]
     for name, figures in groups.items():

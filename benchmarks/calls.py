@@ -20,7 +20,7 @@ MOST_CELLS = 20_000_000
 
 
 class Case:
-    """One input in both forms, and each contender's model of it."""
+    """One input as a DataFrame and a grid, and how the peer takes each."""
 
     def __init__(self, shape, rows):
         self.shape, self.rows = shape, rows
@@ -48,46 +48,49 @@ class Case:
         return TEXT_TARGET if self.shape == TEXT else usual
 
 
-def _by_shape_and_size(ratios, target, most_cells=MOST_CELLS):
+def _by_shape_and_size(pairs_of, target, most_cells=MOST_CELLS):
     print_header("Input", *(f"{rows:,} rows" for rows in SIZES))
     for shape in (*SHAPES, TEXT):
         width = 16 if shape == TEXT else SHAPES[shape].categories + SHAPES[shape].numbers
         cells = []
         for rows in SIZES:
             case = Case(shape, rows) if rows * width <= most_cells else None
-            found = (against(case.target(target), each) for each in ratios(case)) if case else ()
-            cells.append(" / ".join(found))
+            ratios = [ratio(*pair) for pair in pairs_of(case)] if case else []
+            cells.append(" / ".join(against(case.target(target), each) for each in ratios))
         print_row(shape, *cells)
 
 
-def training():
-    def ratios(case):
-        yield ratio(
-            lambda: udfs.NB_TRAIN(case.grid, LABEL),
-            lambda: case.peer().fit(*case.from_grid(case.grid)),
-        )
-        table, labels = case.from_frame()
-        yield ratio(lambda: xlnb.train(case.frame, LABEL), lambda: case.peer().fit(table, labels))
+def training_pairs(case):
+    """xlnb's call and the peer's: from a grid, and then from a DataFrame."""
+    grid, (table, labels) = case.grid, case.from_frame()
+    return [
+        (lambda: udfs.NB_TRAIN(grid, LABEL), lambda: case.peer().fit(*case.from_grid(grid))),
+        (lambda: xlnb.train(case.frame, LABEL), lambda: case.peer().fit(table, labels)),
+    ]
 
-    _by_shape_and_size(ratios, 5)
+
+def scoring_pairs(case):
+    grid, (table, labels) = case.grid, case.from_frame()
+    model, peer = xlnb.train(case.frame, LABEL), case.peer().fit(*case.from_grid(grid))
+    model_grid, frame_peer = model.to_grid(), case.peer().fit(table, labels)
+    return [
+        (
+            lambda: udfs.NB_PROBA(model_grid, grid),
+            lambda: peer.predict_proba(case.from_grid(grid)[0]).tolist(),
+        ),
+        (lambda: model.predict_proba(case.table), lambda: frame_peer.predict_proba(table)),
+    ]
+
+
+def training():
+    _by_shape_and_size(training_pairs, 5)
 
 
 def blocks():
-    def ratios(case):
-        model, peer = xlnb.train(case.frame, LABEL), case.peer().fit(*case.from_grid(case.grid))
-        model_grid = model.to_grid()
-        yield ratio(
-            lambda: udfs.NB_PROBA(model_grid, case.grid),
-            lambda: peer.predict_proba(case.from_grid(case.grid)[0]).tolist(),
-        )
-        table, labels = case.from_frame()
-        peer = case.peer().fit(table, labels)
-        yield ratio(lambda: model.predict_proba(case.table), lambda: peer.predict_proba(table))
-
-    _by_shape_and_size(ratios, 2)
+    _by_shape_and_size(scoring_pairs, 2)
 
 
-def _one_row_times(case, calls=50):
+def _one_row_times(case, calls):
     model, peer = xlnb.train(case.frame, LABEL), case.peer().fit(*case.from_grid(case.grid))
     rows = case.grid[1 : calls + 1]
     models = [fresh(model.to_grid()) for _ in rows]
@@ -117,22 +120,25 @@ def one_row(calls=50):
         )
 
 
-def evaluation():
-    def ratios(case):
-        folds = min(10, int(case.frame[LABEL].value_counts().min()))
-        how = {
-            "cv": StratifiedKFold(folds, shuffle=True, random_state=0),
-            "scoring": ["accuracy", "neg_log_loss", "roc_auc_ovr"],
-            "error_score": "raise",
-        }
-        yield ratio(
-            lambda: udfs.NB_EVALUATE(case.grid, LABEL, None, None, f"folds={folds}"),
-            lambda: cross_validate(case.peer(), *case.from_grid(case.grid), **how),
-        )
-        table, labels = case.from_frame()
-        yield ratio(
+def _evaluation_pairs(case):
+    grid, (table, labels) = case.grid, case.from_frame()
+    folds = min(10, int(labels.value_counts().min()))
+    how = {
+        "cv": StratifiedKFold(folds, shuffle=True, random_state=0),
+        "scoring": ["accuracy", "neg_log_loss", "roc_auc_ovr"],
+        "error_score": "raise",
+    }
+    return [
+        (
+            lambda: udfs.NB_EVALUATE(grid, LABEL, None, None, f"folds={folds}"),
+            lambda: cross_validate(case.peer(), *case.from_grid(grid), **how),
+        ),
+        (
             lambda: xlnb.evaluate(case.frame, LABEL, folds=folds),
             lambda: cross_validate(case.peer(), table, labels, **how),
-        )
+        ),
+    ]
 
-    _by_shape_and_size(ratios, 10, most_cells=2_000_000)
+
+def evaluation():
+    _by_shape_and_size(_evaluation_pairs, 10, most_cells=2_000_000)

@@ -9,9 +9,7 @@ from pathlib import Path
 
 import xlsxwriter
 
-import udfs
-import xlnb as library
-from benchmarks.calls import TEXT, Case
+from benchmarks.calls import TEXT, Case, scoring_pairs, training_pairs
 from benchmarks.inputs import LABEL, SHAPES, as_grid, make_frame
 from benchmarks.processes import best_of, python, xlnb
 from benchmarks.timing import against, print_header, print_row
@@ -79,18 +77,7 @@ def peak_megabytes(work):
 
 
 def _peaks(case):
-    grid, (table, labels) = case.grid, case.from_frame()
-    model, peer = library.train(case.frame, LABEL), case.peer().fit(*case.from_grid(grid))
-    frame_peer, model_grid = case.peer().fit(table, labels), model.to_grid()
-    for pair in (
-        (lambda: udfs.NB_TRAIN(grid, LABEL), lambda: case.peer().fit(*case.from_grid(grid))),
-        (lambda: library.train(case.frame, LABEL), lambda: case.peer().fit(table, labels)),
-        (
-            lambda: udfs.NB_PROBA(model_grid, grid),
-            lambda: peer.predict_proba(case.from_grid(grid)[0]).tolist(),
-        ),
-        (lambda: model.predict_proba(case.table), lambda: frame_peer.predict_proba(table)),
-    ):
+    for pair in (*training_pairs(case), *scoring_pairs(case)):
         ours, theirs = map(peak_megabytes, pair)
         yield ("{:.0f} / {:.0f}" if ours <= theirs else "**{:.0f} / {:.0f}**").format(ours, theirs)
 

@@ -6,9 +6,9 @@ Run it from the checkout as `python -m docs.write_functions`.
 import io
 from pathlib import Path
 
-import openpyxl
 import xlsxwriter
 
+from tests.support import sheets
 from tests.support.data import NUMERIC_TENNIS
 from xlnb.functions import FUNCTIONS
 from xlnb.workbook.recalc import recalculate
@@ -44,8 +44,8 @@ def example_results():
             book.add_worksheet(name).write_dynamic_array_formula("A1", f"={function.example}")
     done = recalculate(stream.getvalue())
     assert not done.errors + done.kept, done.errors + done.kept
-    saved = openpyxl.load_workbook(io.BytesIO(done.to_bytes()), data_only=True)
-    return {name: list(saved[name].values) for name in FUNCTIONS}
+    saved = sheets.values(io.BytesIO(done.to_bytes()))
+    return {name: saved[name] for name in FUNCTIONS}
 
 
 def shown(cell):

@@ -16,11 +16,10 @@ from xlnb.cells.spelling import Conventions
 from xlnb.cells.values import (
     COM_ERROR_BASE,
     LARGEST_WHOLE,
-    MISSING_MARKS,
     Fault,
     Value,
     as_number,
-    key_of,
+    is_missing,
     normal_form,
     read_cell,
     read_text,
@@ -212,11 +211,7 @@ def _from_codes(
     values, remarks = _read_values(distinct, assumed)
     others = [v for v in values if v is not None and not isinstance(v, float)]
     has_numbers = any(isinstance(value, float) for value in values)
-    if (
-        others
-        and (has_numbers or among_numbers)
-        and all(key_of(v) in MISSING_MARKS for v in others)
-    ):
+    if others and (has_numbers or among_numbers) and all(map(is_missing, others)):
         remarks += (f"Read as missing: {listing(sorted(set(map(text_of, others))))}",)
         others = []
     if len(others) == len(values):

@@ -175,11 +175,16 @@ def name_of(raw: object) -> str:
     return "" if value is None else text_of(value)
 
 
+def is_missing(value: Value) -> bool:
+    """Whether it is blank, or a mark such as n/a that stands for a blank among numbers."""
+    return value is None or key_of(value) in MISSING_MARKS
+
+
 def as_number(value: Value) -> float | Fault:
     """A value in a column of numbers, with NaN for a missing one."""
     if isinstance(value, (float, Fault)):
         return value
-    if value is None or key_of(value) in MISSING_MARKS:
+    if is_missing(value):
         return math.nan
     if isinstance(value, str) and re.fullmatch(r"-?\d+(\.\d+)?", value, re.ASCII):
         return float(value)

@@ -10,16 +10,7 @@ import numpy as np
 from xlnb.cells import spelling
 from xlnb.cells.grids import is_empty, is_empty_row
 from xlnb.cells.table import Table, column_names
-from xlnb.cells.values import (
-    MISSING_MARKS,
-    Value,
-    fold,
-    key_of,
-    name_of,
-    normal_form,
-    read_cell,
-    tidy,
-)
+from xlnb.cells.values import fold, is_missing, name_of, normal_form, read_cell, tidy
 from xlnb.errors import DataError, quote
 from xlnb.files.sheet import RawSheet
 from xlnb.types import Ints, Mask
@@ -28,10 +19,6 @@ _HEADER_WITHIN = 40
 _SAMPLED_CELLS = 20_000
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?|average:?", re.IGNORECASE)
 _CHOOSE_ONE = "Choose one with --range or --table."
-
-
-def _is_missing(value: Value) -> bool:
-    return value is None or key_of(value) in MISSING_MARKS
 
 
 class Located:
@@ -140,7 +127,7 @@ class Located:
     def _holds_units(self, row: int, below: Ints) -> bool:
         """Whether the row has only words, such as kg, and has them only above numbers."""
         cells = {at: read_cell(cell) for at, cell in enumerate(self._sheet.row(row))}
-        words = {at: cell for at, cell in cells.items() if not _is_missing(cell)}
+        words = {at: cell for at, cell in cells.items() if not is_missing(cell)}
         return (
             self._named.sum() > 1
             and bool(words)
@@ -148,9 +135,7 @@ class Located:
         )
 
     def _are_numbers(self, column: int, rows: Ints) -> bool:
-        values = [
-            v for v in map(read_cell, self._sheet.columns[column][rows]) if not _is_missing(v)
-        ]
+        values = [v for v in map(read_cell, self._sheet.columns[column][rows]) if not is_missing(v)]
         return len(values) > 1 and not any(isinstance(value, str | bool) for value in values)
 
     def _is_total(self, rows: Ints) -> bool:

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from xlnb.cells.column import Column
-from xlnb.cells.values import MISSING_MARKS, Value, fold, key_of
+from xlnb.cells.values import Value, fold, is_missing, key_of
 from xlnb.model.class_numbers import ClassNumbers
 from xlnb.model.reasons import Reason
 from xlnb.model.sample import Sample
@@ -33,7 +33,7 @@ def choose_kind(sample: Sample, name: str) -> tuple[str, Reason]:
 
 def _is_numeric(column: Column) -> bool:
     """Whether any text here is stray, rather than the numbers being codes among other codes."""
-    texts = [pair for pair in column.other_counts if key_of(pair[0]) not in MISSING_MARKS]
+    texts = [(value, count) for value, count in column.other_counts if not is_missing(value)]
     text_count = sum(count for _, count in texts)
     if not text_count:
         return True

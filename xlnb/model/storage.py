@@ -88,13 +88,13 @@ def _within_stated_size(rows: list[list[Any]]) -> list[list[Any]]:
     if len(rows) < 2 or len(rows[0]) < 4:
         raise ModelError("The model is cut off. Give its whole range, as in H1#.")
     version, height, width = read_cell(rows[0][2]), read_cell(rows[1][2]), read_cell(rows[1][3])
-    if isinstance(version, float) and version != FORMAT:
+    if not isinstance(version, float):
+        raise damaged("its format number is missing")
+    if version != FORMAT:
         raise ModelError(
             f"The model has format {text_of(version)}, and this xlnb reads format {FORMAT}."
             " Upgrade xlnb."
         )
-    if not isinstance(version, float):
-        raise damaged("its format number is missing")
     if not (isinstance(height, float) and isinstance(width, float) and height >= 6 and width >= 4):
         raise damaged("its size is missing")
     if len(rows) < height or len(rows[0]) < width:

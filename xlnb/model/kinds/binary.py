@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from xlnb.cells.rows import Rows
-from xlnb.cells.values import MISSING_MARKS, Value, key_of
+from xlnb.cells.values import Value, is_missing, key_of
 from xlnb.model.block import Block, Line
 from xlnb.model.counted import Counted
 from xlnb.model.sample import Sample
@@ -18,14 +18,18 @@ _MISSING, _UNREADABLE = 2, 3
 
 
 def _outcome(value: Value) -> int:
+    if is_missing(value):
+        return _MISSING
     key = key_of(value)
-    if isinstance(key, float):
-        return int(key > 0)
-    return _MISSING if key is None or key in MISSING_MARKS else WORDS.get(key, _UNREADABLE)
+    return int(key > 0) if isinstance(key, float) else WORDS.get(str(key), _UNREADABLE)
 
 
 def _outcomes(values: list[Value]) -> Floats:
     return np.array([_outcome(value) for value in values], dtype=float)
+
+
+def _row_outcomes(rows: Rows, name: str) -> Ints:
+    return rows.by_value(name, _outcomes, np.asarray).astype(np.intp)
 
 
 @dataclass(eq=False)
@@ -36,7 +40,7 @@ class Binary(Counted):
     def learn(cls, sample: Sample, names: list[str], argument: str) -> Self:
         cls.refuse_argument(argument)
         sample.table.checked(names[0], numeric=False)
-        outcomes = sample.table.by_value(names[0], _outcomes, np.asarray).astype(np.intp)
+        outcomes = _row_outcomes(sample.table, names[0])
         sample.refuse(
             names[0], outcomes == _UNREADABLE, "binary needs numbers, TRUE or FALSE, or yes or no"
         )
@@ -61,6 +65,4 @@ class Binary(Counted):
         return ["absent", "present"]
 
     def places(self, rows: Rows) -> Ints:
-        return rows.by_value(self.name, _outcomes, lambda found: found.clip(0, _MISSING)).astype(
-            np.intp
-        )
+        return np.minimum(_row_outcomes(rows, self.name), _MISSING)
