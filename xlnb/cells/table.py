@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from xlnb import limits
-from xlnb.cells.column import Column, as_objects, read_column
+from xlnb.cells.column import Column
 from xlnb.cells.grids import first_filled_row, is_empty, require_rectangle, without_empty_tail
+from xlnb.cells.packing import range_columns
+from xlnb.cells.reading import as_objects, read_column
 from xlnb.cells.spelling import PLAIN_NUMBER, USUAL, Conventions
 from xlnb.cells.values import Key, Value, fault_message, fold, keys_of, name_of
 from xlnb.errors import DataError, quote, unknown_name
@@ -19,6 +20,10 @@ from xlnb.types import Floats, Ints, RawGrid, T
 
 def column_names(header: Iterable[object]) -> list[str]:
     return [name_of(cell) or f"Column {at}" for at, cell in enumerate(header, 1)]
+
+
+def _require_few(names: list[str]) -> None:
+    limits.require_at_most(limits.COLUMNS, len(names), "columns", "Choose fewer.")
 
 
 class Table:
@@ -32,7 +37,7 @@ class Table:
         row_name: Callable[[int], str],
         conventions: Conventions = USUAL,
     ) -> None:
-        limits.require_at_most(limits.COLUMNS, len(names), "columns", "Choose fewer.")
+        _require_few(names)
         self.names = names
         self.cells = cells
         self.size = size
@@ -47,8 +52,8 @@ class Table:
         require_rectangle(rows)
         if rows and len(rows[0]) != len(names):
             raise DataError("The rows and their header differ in length. Give a rectangular range.")
-        flat = np.fromiter(chain.from_iterable(rows), object, len(rows) * len(names))
-        cells = list(flat.reshape(len(rows), len(names)).T)
+        _require_few(names)
+        cells = range_columns(rows, len(names))
         return Table(names, cells, len(rows), lambda row: f"row {row + first_row}", conventions)
 
     @staticmethod
@@ -102,6 +107,11 @@ class Table:
             )
         return places[0]
 
+    def require_distinct_names(self) -> None:
+        if len(self._places) < len(self.names):
+            for name in self.names:
+                self.place(name)
+
     def find(self, column: object) -> str:
         """The name of a column given by its header or its number, counted from 1."""
         name = name_of(column)
@@ -135,7 +145,10 @@ class Table:
         return column
 
     def raw_cells(self, name: str, rows: Ints) -> list[Any]:
-        return list(self.cells[self.place(name)].take(rows).tolist())
+        cells = self.cells[self.place(name)]
+        if isinstance(cells, pd.Series) and isinstance(cells.dtype, pd.StringDtype):
+            return list(map(cells.array.__getitem__, rows.tolist()))  # quicker, for a few
+        return list(cells.take(rows).tolist())
 
     def sheet_cells(self, at: int, rows: Ints) -> Any:
         """A column's own cells to write to a sheet. Text that spells a plain number is one."""

@@ -58,6 +58,7 @@ LARGEST_WHOLE = 10**15
 _OUTER_SPACE = re.compile(
     r"^[\s\u200b\u2060\ufeff]+|(?<![\s\u200b\u2060\ufeff])[\s\u200b\u2060\ufeff]+$"
 )
+_SORT_RANKS: dict[type, int] = {float: 0, str: 1, bool: 2}
 _TRUTH = {"true": True, "false": False}
 
 
@@ -148,13 +149,16 @@ def key_of(value: Value) -> Key:
 
 
 def keys_of(values: list[Value]) -> list[Key]:
-    return list(map(key_of, values))
+    return [fold(value) if type(value) is str else key_of(value) for value in values]
+
+
+def sort_rank(value: Value) -> int:
+    """Excel's ascending order: numbers, text, FALSE and TRUE, then blank."""
+    return _SORT_RANKS.get(type(value), 3)
 
 
 def sort_key(value: Value) -> tuple[int, Key]:
-    """Excel's ascending order: numbers, text, FALSE and TRUE, then blank."""
-    rank = {float: 0, str: 1, bool: 2}.get(type(value), 3)
-    return rank, key_of(value)
+    return sort_rank(value), key_of(value)
 
 
 def text_of(value: Value) -> str:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from xlnb import limits
 from xlnb.cells import spelling
-from xlnb.cells.column import as_objects
+from xlnb.cells.reading import as_objects
 from xlnb.errors import FileError
 from xlnb.files.sheet import RawSheet
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xlnb import limits
-from xlnb.cells.column import as_objects
+from xlnb.cells.reading import as_objects
 from xlnb.cells.table import Table
 from xlnb.cells.values import fold, text_of
 from xlnb.errors import FAILURE_PREFIX

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from xlnb.cells.column import as_objects
+from xlnb.cells.reading import as_objects
 from xlnb.cells.spelling import USUAL, Conventions
 from xlnb.errors import FileError, XlnbError
 from xlnb.types import Mask

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from xlnb.cells.column import as_objects
+from xlnb.cells.reading import as_objects
 from xlnb.cells.table import Table
 from xlnb.cells.values import fold
 from xlnb.errors import DataError, OptionError, listing

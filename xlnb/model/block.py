@@ -1,7 +1,6 @@
 """One column's lines in the model table."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +9,8 @@ from xlnb.errors import ModelError, quote
 from xlnb.types import Floats
 
 
-class Line(NamedTuple):
+@dataclass(slots=True)
+class Line:
     """A keyword, a value, then a number for each class. Any of the three may be absent."""
 
     tag: str

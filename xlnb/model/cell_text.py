@@ -37,10 +37,10 @@ class TextWriter:
             # TRUE is written as text, since LibreOffice can turn the real one into 1.
             return value if isinstance(value, float) else "" if value is None else text_of(value)
         text = _guarded(str(value))
-        if (
-            len(text) <= _PIECE
-            or len(text.encode("utf-16-le", "replace")) <= 2 * limits.RESULT_TEXT
-        ):
+        return text if len(text) <= _PIECE else self._long(value, text)
+
+    def _long(self, value: str, text: str) -> str:
+        if len(text.encode("utf-16-le", "replace")) <= 2 * limits.RESULT_TEXT:
             return text
         text = json.dumps(value, ensure_ascii=False)[1:-1]
         number = len(self.long_lines) + 1

@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
+from itertools import compress
 
 import numpy as np
 
 from xlnb.cells.column import Column
-from xlnb.cells.values import Value, fold, is_missing, key_of
-from xlnb.model.class_numbers import ClassNumbers
+from xlnb.cells.values import Value, fold, is_missing
 from xlnb.model.reasons import Reason
 from xlnb.model.sample import Sample
+from xlnb.model.spellings import Spellings
 
 FEW_NUMBERS = 12
 SMALL_TABLE = 50
@@ -21,12 +22,11 @@ _TEXT_HEADER = re.compile(
 )
 _NAME_HEADER = re.compile(r"name|address", re.IGNORECASE)
 _SAMPLED_TEXTS = 500
-_SLIGHT_SKEW = 0.2
 
 
 def choose_kind(sample: Sample, name: str) -> tuple[str, Reason]:
     column = sample.table.checked(name, numeric=False)
-    if column.number_count and _is_numeric(column):
+    if column.has_only_numbers or (column.number_count and _is_numeric(column)):
         return _kind_for_numbers(sample, name)
     return _kind_for_text(sample, name, column)
 
@@ -41,7 +41,8 @@ def _is_numeric(column: Column) -> bool:
         isinstance(v, str) and v.isdecimal() for v, _ in texts
     ):
         return False
-    numbers = [value for value in column.levels[1] if isinstance(value, float)]
+    codes, values = column.levels
+    numbers = [v for v in map(values.__getitem__, np.unique(codes)) if isinstance(v, float)]
     if not all(number.is_integer() for number in numbers):
         return True
     is_scale = len(numbers) <= FEW_NUMBERS and all(
@@ -53,16 +54,16 @@ def _is_numeric(column: Column) -> bool:
 
 def _kind_for_text(sample: Sample, name: str, column: Column) -> tuple[str, Reason]:
     codes, values = column.levels
-    counts = np.bincount(codes, sample.weights, len(values))
+    counts = np.bincount(codes, sample.weights, len(values)).tolist()
     counts[0] = 0
-    used = np.flatnonzero(counts).tolist()
+    used = list(compress(values, counts))
     if not used:
         return "skip", Reason.EMPTY
-    size = max(counts.sum(), np.count_nonzero(codes))
+    size = max(sum(counts), np.count_nonzero(codes))
     is_varied = len(used) > size / 2
-    if (is_varied or len(used) > 50) and _are_sentences(name, [values[at] for at in used]):
+    if (is_varied or len(used) > 50) and _are_sentences(name, used):
         return "text", Reason.SENTENCES
-    distinct = len({key_of(values[at]) for at in used})
+    distinct = column.derived(Spellings)[1].value_count(counts)
     if distinct == 1 and not _has_counted_blanks(sample, name):
         return "skip", Reason.CONSTANT
     if (distinct == size >= 6) or distinct > max(20, size / 2):
@@ -91,34 +92,27 @@ def _has_counted_blanks(sample: Sample, name: str) -> bool:
 
 def _kind_for_numbers(sample: Sample, name: str) -> tuple[str, Reason]:
     numbers = sample.numbers(name)
-    values, distinct = numbers.pooled, numbers.distinct_count
-    size = max(numbers.counts.sum(), len(values))
-    if distinct == 1 and not _has_counted_blanks(sample, name):
+    size, lowest, span = numbers.size, numbers.lowest, numbers.highest - numbers.lowest + 1
+    if not size:
+        return "skip", Reason.EMPTY
+    if lowest == numbers.highest and not _has_counted_blanks(sample, name):
         return "skip", Reason.CONSTANT
-    lowest, span = float(values[0]), float(values[-1] - values[0]) + 1
-    is_few = distinct <= FEW_NUMBERS and size >= distinct * (
-        1.5 if span <= 3 else 2 if span <= 10 else 3
-    )
-    is_whole = (
-        (is_few or distinct == size)
-        and lowest.is_integer()
-        and bool((values == np.rint(values)).all())
-    )
-    if (
-        is_whole
-        and distinct == size
-        and _are_row_numbers(name, lowest, span, size * sample.rows_per_row)
-    ):
-        return "skip", Reason.ROW_NUMBERS
+    is_few = False
+    if lowest.is_integer() and not np.count_nonzero(numbers.distinct != np.rint(numbers.distinct)):
+        distinct = len(numbers.distinct)
+        if distinct == size and _are_row_numbers(name, lowest, span, size * sample.rows_per_row):
+            return "skip", Reason.ROW_NUMBERS
+        repeats = 1.5 if span <= 3 else 2 if span <= 10 else 3
+        is_few = distinct <= FEW_NUMBERS and size >= distinct * repeats
     if curve := _PRESET_CURVES.get(sample.settings.preset):
         return curve, Reason.PRESET
-    if is_whole and is_few:
+    if is_few:
         return "category", Reason.FEW_NUMBERS
     if _has_counted_blanks(sample, name):
         return "bins", Reason.BLANKS_COUNT
     if size < SMALL_TABLE:
         return "normal", Reason.SMALL_TABLE
-    return ("normal", Reason.BELL) if fits_bell_curves(numbers) else ("bins", Reason.NO_BELL)
+    return ("normal", Reason.BELL) if numbers.fits_bell_curves else ("bins", Reason.NO_BELL)
 
 
 def _are_row_numbers(name: str, lowest: float, span: float, size: float) -> bool:
@@ -130,23 +124,3 @@ def _are_row_numbers(name: str, lowest: float, span: float, size: float) -> bool
     if span == size:
         return size >= (6 if lowest in (0, 1) else 12)
     return size >= 30 and span <= 1.6 * size
-
-
-def fits_bell_curves(numbers: ClassNumbers) -> bool:
-    """Whether skew and excess kurtosis are slight in each class, allowing for sampling error."""
-    for at, values in enumerate(numbers.values):
-        size = numbers.counts[at]
-        if size < 8:
-            continue
-        if not numbers.squares[at]:
-            return False
-        standard = (values - numbers.means[at]) / np.sqrt(numbers.squares[at] / size)
-        cubes = standard * standard * standard
-        skew, kurtosis = (
-            numbers.total(at, cubes) / size,
-            numbers.total(at, cubes * standard) / size - 3,
-        )
-        allowance = _SLIGHT_SKEW + 2 * (6 / size) ** 0.5
-        if abs(skew) > allowance or abs(kurtosis) > 2 * allowance:
-            return False
-    return True

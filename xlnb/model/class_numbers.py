@@ -4,31 +4,56 @@ from functools import cached_property
 
 import numpy as np
 
-from xlnb.types import Floats, Mask
+from xlnb.model.moments import Moments
+from xlnb.types import Floats
 
 
 class ClassNumbers:
-    """Sorting first makes every sum independent of the order of the rows."""
+    """One of the columns that were sorted together."""
 
-    def __init__(self, numbers: list[Floats], weights: list[Floats] | None) -> None:
-        self.values: list[Floats] = []
-        self.weights: list[Floats] | None = None if weights is None else []
-        for at, unsorted in enumerate(numbers):
-            order = None if weights is None else unsorted.argsort()
-            values = np.sort(unsorted) if order is None else unsorted[order]
-            present = values.searchsorted(np.inf)  # NaN sorts last
-            self.values.append(values[:present])
-            if weights is not None and self.weights is not None:
-                self.weights.append(weights[at][order][:present])
+    def __init__(self, moments: Moments, place: int) -> None:
+        self._moments, self._place = moments, place
+        self.counts: Floats = moments.counts[place]
 
-    def clipped(self, low: float, high: float) -> "ClassNumbers":
-        return ClassNumbers([values.clip(low, high) for values in self.values], self.weights)
+    @property
+    def lowest(self) -> float:
+        return self._moments.lowest[self._place]
+
+    @property
+    def highest(self) -> float:
+        return self._moments.highest[self._place]
+
+    @property
+    def size(self) -> float:
+        """How many rows have a number, or their weight if that is more."""
+        return self._moments.sizes[self._place]
+
+    @property
+    def sums(self) -> Floats:
+        return self._moments.sums[self._place]
+
+    @property
+    def curves(self) -> tuple[Floats, Floats]:
+        """Each class's mean and SD."""
+        means, sds = self._moments.curves
+        return means[self._place], sds[self._place]
+
+    @property
+    def fits_bell_curves(self) -> bool:
+        return self._moments.are_bells[self._place]
+
+    def _by_class(self, table: Floats) -> list[Floats]:
+        row, lengths = table[self._place], self._moments.lengths[self._place].tolist()
+        spans = zip(self._moments.order.spans, lengths, strict=True)
+        return [row[start : start + length] for (start, _), length in spans]
 
     @cached_property
-    def counts(self) -> Floats:
-        if self.weights is None:
-            return np.array([len(values) for values in self.values], dtype=float)
-        return np.array([weights.sum() for weights in self.weights])
+    def values(self) -> list[Floats]:
+        return self._by_class(self._moments.values)
+
+    @property
+    def weights(self) -> list[Floats] | None:
+        return None if self._moments.weights is None else self._by_class(self._moments.weights)
 
     @cached_property
     def pooled(self) -> Floats:
@@ -37,50 +62,16 @@ class ClassNumbers:
         return pooled
 
     @cached_property
-    def _is_last(self) -> Mask:
-        is_last = np.ones(len(self.pooled), dtype=bool)
-        np.not_equal(self.pooled[1:], self.pooled[:-1], out=is_last[:-1])
-        return is_last
-
-    @cached_property
-    def distinct_count(self) -> int:
-        return int(np.count_nonzero(self._is_last))
-
-    @property
     def distinct(self) -> Floats:
-        return (
-            self.pooled if self.distinct_count == len(self.pooled) else self.pooled[self._is_last]
-        )
-
-    def total(self, at: int, terms: Floats) -> float:
-        """The weighted sum of one term for each value of a class."""
-        return float(np.add.reduce(terms if self.weights is None else terms * self.weights[at]))
-
-    @cached_property
-    def means(self) -> Floats:
-        # Measured from the lowest value, so that equal values give exactly that value.
-        return np.array(
-            [
-                values[0] + self.total(at, values - values[0]) / self.counts[at]
-                if len(values)
-                else 0.0
-                for at, values in enumerate(self.values)
-            ]
-        )
-
-    @cached_property
-    def squares(self) -> Floats:
-        """Each class's sum of squared distances from its mean."""
-        return np.array(
-            [self.total(at, np.square(v - self.means[at])) for at, v in enumerate(self.values)]
-        )
+        pooled = self.pooled
+        is_new = pooled[1:] != pooled[:-1]
+        if np.count_nonzero(is_new) == len(is_new):
+            return pooled
+        return np.concatenate([pooled[:1], pooled[1:][is_new]])
 
     def counts_up_to(self, edges: Floats) -> Floats:
-        """For each edge, the count of each class at or below it."""
-        counts = np.empty((len(edges), len(self.values)))
-        for at, values in enumerate(self.values):
-            ranks = values.searchsorted(edges, "right")
-            counts[:, at] = (
-                ranks if self.weights is None else np.append(0.0, self.weights[at].cumsum())[ranks]
-            )
-        return counts
+        """For each class and edge, the count at or below the edge."""
+        ranks = [values.searchsorted(edges, "right") for values in self.values]
+        if (weights := self.weights) is not None:
+            ranks = [np.append(0.0, w.cumsum())[r] for w, r in zip(weights, ranks, strict=True)]
+        return np.array(ranks, dtype=float)

@@ -1,6 +1,7 @@
 """What every kind of column must do: count, merge, score, and write its own rows."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar, NamedTuple, Self
@@ -70,9 +71,14 @@ class Feature(ABC):
             KINDS[cls.kind] = cls
 
     @classmethod
-    def learn(cls, sample: Sample, names: list[str], argument: str) -> "Feature":
+    def learn(cls, sample: Sample, names: list[str], argument: str) -> Self:
         """Counts the named columns. `argument` is what the brackets held, as in bins(5)."""
         raise ModelError(f"A {cls.kind} column cannot be learned from rows.")
+
+    @classmethod
+    def learn_each(cls, sample: Sample, names: list[str], argument: str) -> Sequence[Self]:
+        """A feature for each column. A kind may have a quicker way than one by one."""
+        return [cls.learn(sample, [name], argument) for name in names]
 
     @classmethod
     @abstractmethod
@@ -105,7 +111,7 @@ class Feature(ABC):
             wide[places] = numbers
             return list(wide.tolist())
 
-        lines = [line._replace(numbers=widen(line.numbers)) for line in self.lines()]
+        lines = [Line(line.tag, line.value, widen(line.numbers)) for line in self.lines()]
         return self.load(Block(self.name, lines, class_count), self.settings)
 
     @property

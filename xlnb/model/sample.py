@@ -8,10 +8,12 @@ import numpy as np
 
 from xlnb import limits
 from xlnb.cells.table import Table
-from xlnb.cells.values import Key, Value, key_of, round_as_excel, sort_key, text_of
+from xlnb.cells.values import Value
 from xlnb.errors import DataError, quote
 from xlnb.model.class_numbers import ClassNumbers
+from xlnb.model.moments import ClassOrder, Moments
 from xlnb.model.settings import Settings
+from xlnb.model.spellings import Spellings
 from xlnb.types import Cell, Floats, Ints, Mask
 
 
@@ -87,44 +89,25 @@ class Sample:
             raise DataError(f"Column {quote(name)}, {where} cannot be used: {need}.")
 
     @cached_property
-    def _rows_by_class(self) -> list[Ints]:
-        order = self.class_codes.astype(np.int16).argsort(kind="stable")  # a radix sort
-        ends = np.bincount(self.class_codes, minlength=len(self.classes)).cumsum().tolist()
-        return [order[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+    def _order(self) -> ClassOrder:
+        return ClassOrder(self.class_codes, len(self.classes), self.weights)
 
-    def by_class(self, numbers: Floats) -> ClassNumbers:
-        weights = (
-            None if self.weights is None else [self.weights[rows] for rows in self._rows_by_class]
-        )
-        return ClassNumbers([numbers.take(rows) for rows in self._rows_by_class], weights)
+    def by_class(self, *columns: Floats) -> list[ClassNumbers]:
+        moments = Moments(columns, self._order, self.settings.sd)
+        return [ClassNumbers(moments, place) for place in range(len(columns))]
+
+    def sort_numbers(self, names: list[str]) -> None:
+        """Prepares `numbers` for several columns, which is quicker than one by one."""
+        if self.settings.preset != "tuned":
+            self._numbers.clear()  # only tuning comes back to a column
+        if names:
+            columns = (self.table.checked(name, numeric=True).numbers for name in names)
+            self._numbers.update(zip(names, self.by_class(*columns), strict=True))
 
     def numbers(self, name: str) -> ClassNumbers:
         if name not in self._numbers:
-            if self.settings.preset != "tuned":
-                self._numbers.clear()  # only tuning comes back to a column
-            self._numbers[name] = self.by_class(self.table.checked(name, numeric=True).numbers)
+            (self._numbers[name],) = self.by_class(self.table.checked(name, numeric=True).numbers)
         return self._numbers[name]
-
-
-def group_spellings(values: list[Value], totals: list[float]) -> list[tuple[Value, list[int]]]:
-    """The values in use, ascending: each in its commonest spelling, with all its places."""
-    places: dict[Key, list[int]] = {}
-    for at, value in enumerate(values):
-        if totals[at]:
-            places.setdefault(key_of(value), []).append(at)
-    groups: list[tuple[Value, list[int]]] = []
-    for group in places.values():
-        value = values[group[0]]
-        if isinstance(value, float):
-            value = round_as_excel(value) + 0.0
-        elif len(group) > 1:
-            uses = {
-                values[at]: sum(totals[same] for same in group if values[same] == values[at])
-                for at in group
-            }
-            value = max(sorted(uses, key=text_of), key=uses.__getitem__)
-        groups.append((value, group))
-    return sorted(groups, key=lambda entry: sort_key(entry[0]))
 
 
 def labelled_sample(
@@ -132,27 +115,30 @@ def labelled_sample(
 ) -> Sample:
     """The rows that have a label, and a weight above 0 if there are weights."""
     table = table.assuming(settings.conventions(table.conventions))
-    codes, values = table.checked(label, numeric=False).levels
-    totals = np.bincount(codes, minlength=len(values))
+    column = table.checked(label, numeric=False)
+    codes, spellings = column.derived(Spellings)
+    cells = column.levels[1]
+    blanks, *totals = np.bincount(codes, minlength=len(cells)).tolist()
     if not label_is_category:
-        _refuse_measurement(label, values[1:], totals[1:])
-    groups = [group for group in group_spellings(values, totals.tolist()) if group[0] is not None]
+        _refuse_measurement(label, cells[1:], totals)
+    values, groups = spellings.in_use([0, *totals])
     limits.require_at_most(
         limits.CLASSES, len(groups), f"classes in {quote(label)}", "Is that the right label?"
     )
-    if not label_is_category and len(groups) > max(20, 0.9 * totals[1:].sum()):
+    if not label_is_category and len(groups) > max(20, 0.9 * sum(totals)):
         raise DataError(
             f"The label {quote(label)} differs in almost every row, as names do. Choose another,"
             " or set its kind to category."
         )
-    recoding = np.full(len(values), -1, dtype=np.intp)
-    for code, (_, places) in enumerate(groups):
-        recoding[places] = code
-    classes = [value for value, _ in groups if isinstance(value, str | float | bool)]
-    sample = Sample(table, label, classes, recoding.take(codes), None, settings)
+    recoding = [-1] * len(cells)
+    for code, places in enumerate(groups):
+        for place in places:
+            recoding[place] = code
+    classes = [value for value in values if isinstance(value, str | float | bool)]
+    sample = Sample(table, label, classes, np.array(recoding, np.intp).take(codes), None, settings)
     unlabelled = 0
-    if totals[0]:
-        unlabelled = int(totals[0]) - len(table.empty_rows(label))
+    if blanks:
+        unlabelled = blanks - len(table.empty_rows(label))
         sample = sample.take(np.flatnonzero(codes))
     if settings.weight:
         sample = _weighted(sample, table.find(settings.weight))
@@ -169,11 +155,11 @@ def _weighted(sample: Sample, name: str) -> Sample:
     return sample if weights.all() else sample.take(np.flatnonzero(weights))
 
 
-def _refuse_measurement(label: str, values: list[Value], totals: Ints) -> None:
+def _refuse_measurement(label: str, values: list[Value], totals: list[int]) -> None:
     numbers = [value for value in values if isinstance(value, float)]
     if len(numbers) < len(values) or len(numbers) < 5:
         return
-    seen_once = np.count_nonzero(totals == 1) / len(numbers)
+    seen_once = totals.count(1) / len(numbers)
     if all(number.is_integer() for number in numbers):
         is_measurement = seen_once > (0.2 if len(numbers) > 20 else 0.7) and len(numbers) > 8
     else:

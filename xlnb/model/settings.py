@@ -52,8 +52,10 @@ class Settings:
     seed: int = 0
 
     def counts_blanks(self, column: str) -> bool:
-        chosen = (choice for name, choice in self.blank_by_column if fold(name) == fold(column))
-        return next(chosen, self.blank) == "category"
+        for name, choice in self.blank_by_column:
+            if fold(name) == fold(column):
+                return choice == "category"
+        return self.blank == "category"
 
     def conventions(self, assumed: spelling.Conventions = spelling.USUAL) -> spelling.Conventions:
         return spelling.settle(frozenset({self.decimal, self.dates}), assumed)

@@ -1,12 +1,13 @@
 """From a table to a model."""
 
 from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from xlnb.cells.table import Table
-from xlnb.cells.values import Value, key_of, text_of
+from xlnb.cells.values import text_of
 from xlnb.errors import DataError, listing, quote
 from xlnb.model.choose import choose_kind
 from xlnb.model.feature import KINDS, Feature
@@ -15,7 +16,13 @@ from xlnb.model.plan import Plan, read_plan
 from xlnb.model.reasons import Reason
 from xlnb.model.sample import Sample, labelled_sample
 from xlnb.model.settings import Settings
+from xlnb.model.spellings import Spellings
 from xlnb.types import Cell
+
+# Short columns are learned together, since most of their cost is in each call to numpy.
+_CELLS_AT_ONCE = 100_000
+# The columns of each kind and argument.
+_ByKind: TypeAlias = dict[tuple[str, str], list[str]]
 
 
 class Task(NamedTuple):
@@ -54,15 +61,23 @@ def prepare_with_labels(
     """For labels given apart from the table, with their header if they have one."""
     for header, cells in zip(table.names, table.cells, strict=True):
         # They may well be one of the table's own columns, which must not predict itself.
-        if name in ("", header) and pd.Series(cells, dtype=object).array.equals(
-            pd.Series(labels, dtype=object).array
-        ):
+        if name in ("", header) and _are_the_same(cells, labels, table.size):
             return prepare(table, header, kinds, settings)
     name = name or "Class"
     while table.has(name):
         name += " (label)"
     return prepare(table.with_column(name, labels), name, kinds, settings)._replace(
         label_is_column=False
+    )
+
+
+def _are_the_same(cells: Any, labels: Any, size: int) -> bool:
+    # The first few rows rule out most columns.
+    return all(
+        pd.Series(cells.take(rows), dtype=object).array.equals(
+            pd.Series(labels.take(rows), dtype=object).array
+        )
+        for rows in (np.arange(min(size, 50)), np.arange(size))
     )
 
 
@@ -77,30 +92,24 @@ def train(task: Task) -> NaiveBayes:
 
 def count(task: Task) -> NaiveBayes:
     """The plain model: every column counted once."""
-    sample, plan = task.sample, task.plan
-    weights = sample.table.find(sample.settings.weight) if sample.settings.weight else None
+    sample, names = task.sample, task.sample.table.names
+    sample.table.require_distinct_names()
     sources: list[Source] = []
     features: list[Feature] = []
-    together: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for name in sample.table.names:
-        sample.table.place(name)  # refuses a header that stands twice
-        if name == sample.label:
-            sources += [Source(name, Reason.LABEL, _spellings(sample, name))] * task.label_is_column
-            continue
-        if name == weights:
-            sources.append(Source(name, Reason.WEIGHTS))
-            continue
-        if name in plan:
-            (kind, argument), reason = plan[name], Reason.CHOSEN
-        else:
-            (kind, reason), argument = choose_kind(sample, name), ""
-        sources.append(Source(name, reason, _remarks(sample, name, kind, reason)))
-        if kind != "skip" and KINDS[kind].joins_columns:
-            together[kind, argument].append(name)
-        elif kind != "skip":
-            features.append(KINDS[kind].learn(sample, [name], argument))
+    joined: _ByKind = defaultdict(list)
+    step = max(_CELLS_AT_ONCE // sample.table.size, 1)
+    for start in range(0, len(names), step):
+        chosen, by_kind = _choose(task, names[start : start + step])
+        sources += chosen
+        for (kind, argument), same in by_kind.items():
+            if KINDS[kind].joins_columns:
+                joined[kind, argument] += same
+            else:
+                features += KINDS[kind].learn_each(sample, same, argument)
+    places = {name: at for at, name in enumerate(names)}
+    features.sort(key=lambda feature: places[feature.name])
     features += [
-        KINDS[kind].learn(sample, names, argument) for (kind, argument), names in together.items()
+        KINDS[kind].learn(sample, same, argument) for (kind, argument), same in joined.items()
     ]
     return NaiveBayes(
         sample.label,
@@ -111,6 +120,36 @@ def count(task: Task) -> NaiveBayes:
         sources,
         sample.unlabelled,
     )
+
+
+def _choose(task: Task, names: list[str]) -> tuple[list[Source], _ByKind]:
+    sample, plan = task.sample, task.plan
+    weights = sample.table.find(sample.settings.weight) if sample.settings.weight else None
+    sample.sort_numbers(
+        [
+            name
+            for name in names
+            if name not in (sample.label, weights)
+            and plan.get(name, ("normal",))[0] in ("normal", "bins")
+            and sample.table.column(name).has_only_numbers
+        ]
+    )
+    sources: list[Source] = []
+    by_kind: _ByKind = defaultdict(list)
+    for name in names:
+        if name == sample.label:
+            sources += [Source(name, Reason.LABEL, _spellings(sample, name))] * task.label_is_column
+        elif name == weights:
+            sources.append(Source(name, Reason.WEIGHTS))
+        else:
+            if name in plan:
+                (kind, argument), reason = plan[name], Reason.CHOSEN
+            else:
+                (kind, reason), argument = choose_kind(sample, name), ""
+            sources.append(Source(name, reason, _remarks(sample, name, kind, reason)))
+            if kind != "skip":
+                by_kind[kind, argument].append(name)
+    return sources, by_kind
 
 
 def _remarks(sample: Sample, name: str, kind: str, reason: Reason) -> tuple[str, ...]:
@@ -125,17 +164,9 @@ def _remarks(sample: Sample, name: str, kind: str, reason: Reason) -> tuple[str,
 
 def _spellings(sample: Sample, name: str) -> tuple[str, ...]:
     column = sample.table.column(name)
-    spellings: dict[object, list[Value]] = defaultdict(list)
-    for value, _ in column.other_counts:
-        spellings[key_of(value)].append(value)
-    merged = sorted(
-        " = ".join(sorted(set(map(text_of, same))))
-        + (" with outer spaces" if len(set(same)) == 1 else "")
-        for same in spellings.values()
-        if len(same) > 1 and isinstance(same[0], str)
-    )
-    return (
-        (*column.remarks, f"Spellings merged: {listing(merged, 200)}.")
-        if merged
-        else column.remarks
-    )
+    codes, spellings = column.derived(Spellings)
+    if not spellings.has_twins:
+        return column.remarks
+    totals = np.bincount(codes, minlength=len(column.levels[1])).tolist()
+    merged = listing(sorted(spellings.merged(totals)), 200)
+    return (*column.remarks, f"Spellings merged: {merged}.") if merged else column.remarks

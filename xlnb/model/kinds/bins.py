@@ -1,6 +1,7 @@
 """Counts for ranges of a number. A range includes its upper edge."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -45,8 +46,8 @@ class Bins(Counted):
         (name,) = names
         bin_names: list[str] = []
         if not argument:
-            cuts = entropy_cuts(sample.numbers(name))
-        elif re.fullmatch(r"[0-9]{1,9}", argument):
+            return cls.learn_each(sample, names, argument)[0]
+        if re.fullmatch(r"[0-9]{1,9}", argument):
             if not 1 <= int(argument) <= limits.BINS:
                 raise OptionError(f"bins({argument}): choose 1 to {limits.BINS:,} bins. {_USAGE}")
             cuts = equal_frequency_cuts(sample.numbers(name), int(argument))
@@ -55,11 +56,20 @@ class Bins(Counted):
         return cls.count(sample, name, cuts, bin_names, sample.settings.counts_blanks(name))
 
     @classmethod
+    def learn_each(cls, sample: Sample, names: list[str], argument: str) -> Sequence[Self]:
+        if argument:
+            return super().learn_each(sample, names, argument)
+        return [
+            cls.count(sample, name, cuts, [], sample.settings.counts_blanks(name))
+            for name, cuts in zip(names, entropy_cuts([*map(sample.numbers, names)]), strict=True)
+        ]
+
+    @classmethod
     def count(
         cls, sample: Sample, name: str, cuts: Floats, bin_names: list[str], with_blanks: bool
     ) -> Self:
         numbers = sample.numbers(name)
-        counts = numbers.counts_up_to(upper_edges(cuts))
+        counts = numbers.counts_up_to(upper_edges(cuts)).T
         counts[1:] = counts[1:] - counts[:-1]
         if with_blanks and len(numbers.pooled) < sample.table.size:
             blanks = np.maximum(sample.class_counts - numbers.counts, 0)
@@ -80,12 +90,10 @@ class Bins(Counted):
         return cls(block.name, settings, counts, cuts, bin_names)
 
     def lines(self) -> list[Line]:
-        heads = [*(Line("up to", cut) for cut in self.cuts.tolist()), Line("rest"), Line("blank")]
-        counted = [
-            Line(head.tag, head.value, row)
-            for head, row in zip(heads, self.counts.tolist(), strict=False)
-        ]
-        return counted + [Line("name", name) for name in self.bin_names]
+        cuts = self.cuts.tolist()
+        tags = ["up to"] * len(cuts) + ["rest", "blank"]
+        counted = map(Line, tags, [*cuts, None, None], self.counts.tolist())
+        return [*counted, *(Line("name", name) for name in self.bin_names)]
 
     def merge(self, other: Self) -> Self:
         if not np.array_equal(self.cuts, other.cuts):

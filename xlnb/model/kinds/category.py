@@ -12,19 +12,10 @@ from xlnb.cells.values import BLANK_TEXT, MISSING_MARKS, Key, Value, key_of
 from xlnb.errors import quote
 from xlnb.model.block import Block, Line, damaged
 from xlnb.model.counted import Counted
-from xlnb.model.sample import Sample, group_spellings
+from xlnb.model.sample import Sample
 from xlnb.model.settings import Settings
-from xlnb.types import Cell, Floats, Ints
-
-
-def add_spellings(values: list[Value], counts: Floats) -> tuple[list[Value], Floats]:
-    """One row of counts for each value, however it was spelled, in ascending order."""
-    groups = group_spellings(values, counts.sum(axis=1).tolist())
-    added = counts[[places[0] for _, places in groups]]
-    for at, (_, places) in enumerate(groups):
-        if len(places) > 1:
-            added[at] = counts[places].sum(axis=0)
-    return [value for value, _ in groups], added
+from xlnb.model.spellings import Spellings
+from xlnb.types import Cell, Ints
 
 
 @dataclass(eq=False)
@@ -37,17 +28,14 @@ class Category(Counted):
     def learn(cls, sample: Sample, names: list[str], argument: str) -> Self:
         cls.refuse_argument(argument)
         (name,) = names
-        codes, values = sample.table.checked(name, numeric=False).levels
-        limits.require_at_most(
-            limits.CATEGORIES,
-            len(values) - 1,
-            f"different values in {quote(name)}",
-            "Skip or bin it.",
-        )
+        column = sample.table.checked(name, numeric=False)
+        codes, values = column.levels
+        what = f"different values in {quote(name)}"
+        limits.require_at_most(limits.CATEGORIES, len(values) - 1, what, "Skip or bin it.")
         counts = sample.tally(codes, len(values))
         if not sample.settings.counts_blanks(name):
             counts[0] = 0
-        values, counts = add_spellings(values, counts)
+        values, counts = column.derived(Spellings)[1].add_up(counts)
         return cls(name, sample.settings, counts, values)
 
     @classmethod
@@ -65,8 +53,8 @@ class Category(Counted):
         return [Line("blank" if value is None else "", value, counts) for value, counts in rows]
 
     def merge(self, other: Self) -> Self:
-        values, counts = add_spellings(
-            self.values + other.values, np.vstack([self.counts, other.counts])
+        values, counts = Spellings(self.values + other.values).add_up(
+            np.vstack([self.counts, other.counts])
         )
         return replace(self, values=values, counts=counts)
 

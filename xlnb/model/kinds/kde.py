@@ -141,10 +141,11 @@ def _silverman(numbers: ClassNumbers, sds: Floats) -> Floats:
 def _shared_out(numbers: ClassNumbers, points: Floats) -> Floats:
     """Each row is split between the points on either side of it, which keeps the mean."""
     counts = np.zeros((len(points) + 1, len(numbers.values)))
+    by_class = numbers.weights
     for at, values in enumerate(numbers.values):
         if len(values):
             onward, below = np.modf(np.interp(values, points, np.arange(len(points))))
-            weights = 1.0 if numbers.weights is None else numbers.weights[at]
+            weights = 1.0 if by_class is None else by_class[at]
             counts[:, at] = np.bincount(below.astype(np.intp), (1 - onward) * weights, len(counts))
             counts[:, at] += np.bincount(below.astype(np.intp) + 1, onward * weights, len(counts))
     return counts[:-1]

@@ -19,7 +19,7 @@ class Lognormal(Normal):
         cls.refuse_argument(argument)
         numbers = sample.table.checked(names[0], numeric=True).numbers
         sample.refuse(names[0], numbers <= 0, "lognormal needs numbers above 0, so try bins or kde")
-        return cls.fit(names[0], sample.by_class(np.log(numbers)), sample.settings)
+        return cls.fit(names[0], sample.by_class(np.log(numbers))[0], sample.settings)
 
     def log_density(self, numbers: Floats | float) -> Floats:
         is_positive = np.greater(numbers, 0)

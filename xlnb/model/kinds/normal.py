@@ -13,18 +13,13 @@ from xlnb.model.block import Block, Line
 from xlnb.model.class_numbers import ClassNumbers
 from xlnb.model.counted import E1071_FLOOR
 from xlnb.model.feature import Feature
+from xlnb.model.moments import divisors
 from xlnb.model.sample import Sample
 from xlnb.model.settings import Settings
 from xlnb.types import Floats, Grid
 
 # Below this, a density is 0 in floating point, which is when e1071 replaces it.
 _LOG_SMALLEST = math.log(5e-324) - math.log(2)
-
-
-def _divisors(counts: Floats, settings: Settings) -> Floats:
-    """What a sum of squares is divided by; never 0."""
-    divisors = np.where(counts > 1, counts - (settings.sd == "sample"), counts)
-    return np.where(divisors > 0, divisors, 1.0)
 
 
 @dataclass(eq=False)
@@ -45,8 +40,7 @@ class Normal(Feature):
 
     @classmethod
     def fit(cls, name: str, numbers: ClassNumbers, settings: Settings) -> Self:
-        sds = np.sqrt(numbers.squares / _divisors(numbers.counts, settings))
-        return cls(name, settings, numbers.counts, numbers.means, sds)
+        return cls(name, settings, numbers.counts, *numbers.curves)
 
     @classmethod
     def load(cls, block: Block, settings: Settings) -> Self:
@@ -70,7 +64,7 @@ class Normal(Feature):
 
     @property
     def _squares(self) -> Floats:
-        return self.sds**2 * _divisors(self._sizes, self.settings)
+        return self.sds**2 * divisors(self._sizes, self.settings.sd)
 
     def merge(self, other: Self) -> Self:
         if self.counts is None or other.counts is None:
@@ -79,7 +73,7 @@ class Normal(Feature):
         share = other.counts / np.where(counts > 0, counts, 1)
         gap = other.means - self.means
         squares = self._squares + other._squares + gap**2 * self.counts * share
-        sds = np.sqrt(squares / _divisors(counts, self.settings))
+        sds = np.sqrt(squares / divisors(counts, self.settings.sd))
         return replace(self, counts=counts, means=self.means + gap * share, sds=sds)
 
     @cached_property
@@ -108,7 +102,7 @@ class Normal(Feature):
         if self.settings.preset == "e1071" and (self._sizes > 1).all():
             return self.means, np.where(self._has_spread, sds, E1071_FLOOR)
         mean, variance = self.overall
-        lenders = self._has_spread * _divisors(self._sizes, self.settings)
+        lenders = self._has_spread * divisors(self._sizes, self.settings.sd)
         pooled = lenders @ sds**2 / lenders.sum() if lenders.any() else variance
         sds = np.where(self._has_spread, sds, math.sqrt(pooled) or 1.0)
         is_absent = self._sizes == 0

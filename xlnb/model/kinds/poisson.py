@@ -32,8 +32,7 @@ class Poisson(Feature):
         sample.refuse(
             names[0], (events < 0) | (events % 1 > 0), "poisson needs whole numbers, 0 or more"
         )
-        totals = np.array([numbers.total(at, values) for at, values in enumerate(numbers.values)])
-        return cls(names[0], sample.settings, numbers.counts, totals)
+        return cls(names[0], sample.settings, numbers.counts, numbers.sums)
 
     @classmethod
     def load(cls, block: Block, settings: Settings) -> Self:

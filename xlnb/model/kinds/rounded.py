@@ -34,7 +34,7 @@ class Rounded(Normal):
             else _STEP_OF_A_CONSTANT
         )
         rounded = np.rint(sample.table.numbers(names[0]) / step) * step
-        return replace(cls.fit(names[0], sample.by_class(rounded), sample.settings), step=step)
+        return replace(cls.fit(names[0], sample.by_class(rounded)[0], sample.settings), step=step)
 
     @classmethod
     def load(cls, block: Block, settings: Settings) -> Self:

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import repeat
 from typing import Self
 
 import numpy as np
@@ -98,9 +99,7 @@ class Text(Feature):
         head = [Line("method", self.method), Line("texts", None, self.texts.tolist())]
         if self.dropped:
             head.append(Line("dropped", self.dropped))
-        return head + [
-            Line("", *pair) for pair in zip(self.words, self.counts.tolist(), strict=True)
-        ]
+        return [*head, *map(Line, repeat(""), self.words, self.counts.tolist())]
 
     def merge(self, other: Self) -> Self:
         if self.method != other.method:

@@ -33,11 +33,8 @@ class Trend(Normal):
     @classmethod
     def over(cls, sample: Sample, name: str, low: float, high: float) -> Self:
         low, high = round_as_excel(low), round_as_excel(high)
-        return replace(
-            cls.fit(name, sample.numbers(name).clipped(low, high), sample.settings),
-            low=low,
-            high=high,
-        )
+        (clipped,) = sample.by_class(sample.table.numbers(name).clip(low, high))
+        return replace(cls.fit(name, clipped, sample.settings), low=low, high=high)
 
     @classmethod
     def load(cls, block: Block, settings: Settings) -> Self:

@@ -5,8 +5,8 @@ from collections import Counter
 from pathlib import Path
 
 from xlnb import limits
-from xlnb.cells.column import as_objects
 from xlnb.cells.grids import is_empty
+from xlnb.cells.reading import as_objects
 from xlnb.cells.values import Fault, fold, name_of, read_cell
 from xlnb.errors import DataError, OptionError, quote
 from xlnb.files.read import PARQUET, read_table, sheets_of

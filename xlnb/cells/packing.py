@@ -1,0 +1,108 @@
+"""Python objects into arrays, before anything is decided about what they mean."""
+
+import struct
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import reduce
+from itertools import count
+from operator import iadd, itemgetter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from xlnb.types import Floats, Ints, RawGrid
+
+# So many cells stay in the processor's cache while each of their columns is packed in turn.
+_CELLS_AT_ONCE = 60_000
+# Packed as floats, 0 and 1 both hold these bytes. Without them, no cell was TRUE or FALSE.
+_ROUND_NUMBER = bytes(6)
+(_BLANK,) = struct.unpack("d", b"\xff" * 8)  # a NaN without them
+_NUMBER_TYPES = {float, int, np.float64, np.int64, type(None)}
+
+
+class Packed:
+    """A column of numbers as floats, or any other as a code for each distinct cell.
+
+    The first filled cell says which it should be. A blank is NaN, or the code 0.
+    """
+
+    def __init__(self, cells: Sequence[Any]) -> None:
+        first = None
+        for first in cells:
+            if first is not None and (type(first) is not str or first):
+                break
+        self.is_coded = type(first) not in _NUMBER_TYPES
+        # Numbers turned out to have something else among them.
+        self.is_mixed = False
+        self._code_of: dict[Any, int] = defaultdict(count(1).__next__)
+        self._content = bytearray()
+        self.add(cells)
+
+    def add(self, cells: Sequence[Any]) -> None:
+        if self.is_mixed or not cells:
+            return
+        if self.is_coded:
+            codes = itemgetter(*cells)(self._code_of)
+            self._content += _packed("n", codes if len(cells) > 1 else [codes])
+            return
+        try:
+            self._content += _packed_numbers(cells)
+        except struct.error:
+            self.is_mixed = True
+
+    def numbers(self) -> Floats:
+        return np.frombuffer(self._content)
+
+    def codes(self) -> tuple[Ints, list[Any]]:
+        """The codes, and the cells that the codes from 1 stand for. TRUE and 1 share a code."""
+        codes, distinct = np.frombuffer(self._content, np.intp), list(self._code_of)
+        # The blank gets its 0 only now, since a dict with only text in it is quicker.
+        if blank := self._code_of.get(None):
+            del distinct[blank - 1]
+            codes = np.array([*range(blank), 0, *range(blank, len(distinct) + 1)], np.intp).take(
+                codes
+            )
+        return codes, distinct
+
+
+def _packed(code: str, numbers: Sequence[Any]) -> bytes:
+    """Three times as fast as numpy at this."""
+    return struct.Struct(f"{len(numbers)}{code}").pack(*numbers)
+
+
+def _packed_numbers(cells: Sequence[Any]) -> bytes:
+    try:
+        content = _packed("d", cells)
+    except struct.error:
+        content = _packed("d", [_BLANK if cell is None else cell for cell in cells])
+    if _ROUND_NUMBER in content and not {bool, np.bool_}.isdisjoint(map(type, cells)):
+        raise struct.error
+    return content
+
+
+class RangeColumn:
+    """One column of a range's rows."""
+
+    def __init__(self, rows: RawGrid, place: int, packed: Packed) -> None:
+        self._rows = rows
+        self._cell_of = itemgetter(place)
+        self.packed = packed
+
+    def objects(self) -> NDArray[Any]:
+        return np.fromiter(map(self._cell_of, self._rows), object, len(self._rows))
+
+    def take(self, rows: Ints) -> NDArray[Any]:
+        chosen = map(self._rows.__getitem__, rows.tolist())
+        return np.fromiter(map(self._cell_of, chosen), object, len(rows))
+
+
+def range_columns(rows: RawGrid, width: int) -> list[RangeColumn]:
+    step = max(_CELLS_AT_ONCE // (width or 1), 100)
+    cells: list[Any] = reduce(iadd, rows[:step], [])
+    columns = [Packed(cells[place::width]) for place in range(width)]
+    for start in range(step, len(rows), step):
+        cells = reduce(iadd, rows[start : start + step], [])
+        for place, column in enumerate(columns):
+            column.add(cells[place::width])
+    return [RangeColumn(rows, place, column) for place, column in enumerate(columns)]
