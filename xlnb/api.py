@@ -210,7 +210,7 @@ def _one_row(core: NaiveBayes, row: Row) -> OneRow:
     if isinstance(row, pd.DataFrame):
         if len(row) != 1:
             raise DataError(f"Give one row, not {len(row)}.")
-        places = places_by_name(core, tuple(column_names(row.columns.tolist())))
+        places = places_by_name(core, tuple(column_names(np.asarray(row.columns, object))))
         cells = row.iloc[0].to_numpy()
         # Among numbers alone, pandas would round a long identifier to a float.
         cells = cells if cells.dtype == object else row.to_numpy(object)[0]

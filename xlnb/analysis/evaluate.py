@@ -1,8 +1,8 @@
 """Cross-validation as one table of figures and warnings."""
 
-from xlnb.analysis.importance import column_warnings
 from xlnb.analysis.metrics import figures
 from xlnb.analysis.outcomes import cross_validated
+from xlnb.analysis.suspects import column_warnings
 from xlnb.model.train import Task, count
 from xlnb.types import Grid
 

@@ -1,29 +1,19 @@
-"""What each column contributes, and the columns that deserve suspicion."""
+"""What each column contributes."""
 
 import numpy as np
 
-from xlnb import limits
 from xlnb.analysis.metrics import log_losses
-from xlnb.errors import quote
+from xlnb.analysis.suspects import FLOOR, column_warnings
 from xlnb.model.feature import Feature
 from xlnb.model.model import NaiveBayes, normalized
 from xlnb.model.sample import Sample
 from xlnb.types import Floats, Grid
 
-_CHECKED_ROWS = 2_000
-_FEWEST_ROWS = 10
-# A column gives the label away if, alone, it makes under this share of the baseline's errors.
-_GIVEAWAY = 0.02
-# Two columns vote twice if, within the classes, their evidence is correlated above this.
-_TWICE = 0.85
-# Stands in for a zero factor, so that one can be taken out of a sum again.
-_FLOOR = -1e4
-
 
 def _evidence(terms: list[tuple[Feature, float]], sample: Sample, class_count: int) -> Floats:
     total = np.zeros((sample.table.size, class_count))
     for feature, weight in terms:
-        total += np.maximum(weight * feature.evidence(sample.table), _FLOOR)
+        total += np.maximum(weight * feature.evidence(sample.table), FLOOR)
     return total
 
 
@@ -61,56 +51,3 @@ def importance(model: NaiveBayes, sample: Sample) -> Grid:
         "Warning",
     ]
     return [[*row] for row in (header, *rows)]
-
-
-def column_warnings(model: NaiveBayes, sample: Sample) -> list[tuple[list[str], str]]:
-    """Columns that give the label away or vote twice: the columns, and a sentence."""
-    if sample.table.size > _CHECKED_ROWS:
-        sample = sample.take(
-            np.sort(
-                np.random.default_rng(0).choice(sample.table.size, _CHECKED_ROWS, replace=False)
-            )
-        )
-    truth = sample.class_codes
-    singles = {
-        f.name: f for f in reversed(model.features) if len(f.inputs) == 1 and f.kind != "text"
-    }
-    if len(truth) < _FEWEST_ROWS or not singles:
-        return []
-    baseline_errors = len(truth) - np.bincount(truth).max()
-    found: list[tuple[list[str], str]] = []
-    votes: dict[str, Floats] = {}
-    for name, feature in reversed(singles.items()):
-        evidence = _evidence([(feature, 1.0)], sample, len(model.classes))
-        if (
-            np.count_nonzero((model.log_start + evidence).argmax(axis=1) != truth)
-            < _GIVEAWAY * baseline_errors
-        ):
-            text = (
-                f"{quote(name)} gives the label away. If it is not known at prediction time,"
-                " skip it."
-            )
-            found.append(([name], text))
-        elif len(votes) < limits.RANKED_COLUMNS and not model.tuning:
-            votes[name] = _within_class(evidence, sample)
-    names = list(votes)
-    stacked = np.array(list(votes.values())).reshape(len(names), len(truth) * len(model.classes))
-    for i, j in np.argwhere(np.triu(stacked @ stacked.T, 1) > _TWICE).tolist():
-        text = (
-            f"{quote(names[i])} and {quote(names[j])} say nearly the same, so they vote twice. Skip"
-            " one, or use preset=tuned."
-        )
-        found.append(([names[i], names[j]], text))
-    return found
-
-
-def _within_class(evidence: Floats, sample: Sample) -> Floats:
-    """The evidence less what the row's class explains, as a vector of length 1."""
-    relative = (evidence - evidence.max(axis=1, keepdims=True)).clip(-10)
-    relative -= relative.mean(axis=1, keepdims=True)
-    sums = np.zeros((relative.shape[1], relative.shape[1]))
-    np.add.at(sums, sample.class_codes, relative)
-    sizes = np.bincount(sample.class_codes, minlength=len(sums)).clip(1)
-    residual: Floats = (relative - (sums / sizes[:, None])[sample.class_codes]).ravel()
-    length = np.linalg.norm(residual)
-    return residual / length if length > 1e-9 else residual * 0

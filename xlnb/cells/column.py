@@ -120,7 +120,7 @@ class Column:
 
     def faults(self, numeric: bool) -> dict[int, Fault]:
         """The rows that cannot be used, in order."""
-        if self._codes is None or not (numeric or Fault in set(map(type, self.others))):
+        if self._codes is None or not (numeric or Fault in map(type, self.others)):
             return {}
         values = map(as_number, self.others) if numeric else self.others
         faulty = {code: value for code, value in enumerate(values) if isinstance(value, Fault)}

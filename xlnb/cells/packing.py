@@ -43,8 +43,7 @@ class Packed:
         if self.is_mixed or not cells:
             return
         if self.is_coded:
-            codes = itemgetter(*cells)(self._code_of)
-            self._content += _packed("n", codes if len(cells) > 1 else [codes])
+            self._content += packed_codes(cells, self._code_of)
             return
         try:
             self._content += _packed_numbers(cells)
@@ -69,6 +68,12 @@ class Packed:
 def _packed(code: str, numbers: Sequence[Any]) -> bytes:
     """Three times as fast as numpy at this."""
     return struct.Struct(f"{len(numbers)}{code}").pack(*numbers)
+
+
+def packed_codes(cells: Sequence[Any], code_of: dict[Any, int]) -> bytes:
+    """The buffer of an array of `np.intp`."""
+    codes = itemgetter(*cells)(code_of)
+    return _packed("n", codes if len(cells) > 1 else [codes])
 
 
 def _packed_numbers(cells: Sequence[Any]) -> bytes:

@@ -82,7 +82,10 @@ def _read_series(series: "pd.Series[Any]", assumed: Conventions) -> Column:
     elif dtype.kind == "M":
         elapsed = series.dt.tz_localize(None).dt.as_unit("us") - spelling.EPOCH
         return Column((elapsed / spelling.DAY).to_numpy(float, na_value=np.nan), None, [None])
-    elif dtype.type is not np.object_ and len(series) >= _FEW_ROWS:
+    elif isinstance(dtype, pd.StringDtype) and len(series) < _FEW_ROWS:
+        texts = [c if isinstance(c, str) else None for c in np.asarray(series.array).tolist()]
+        return _read_packed(Packed(texts), series, assumed)
+    elif dtype.type is not np.object_:
         codes, distinct = series.array.factorize()
         return _from_codes(codes + 1, np.asarray(distinct, dtype=object).tolist(), assumed)
     return read_column(as_objects(series), assumed)

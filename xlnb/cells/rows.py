@@ -65,7 +65,8 @@ class OneRow:
         return index.get(key or key_of(self.value(name)), absent)
 
     def numbers(self, name: str) -> float:
-        number = as_number(read_cell(self.cells[self.places[name]], self.conventions))
+        value = read_cell(self.cells[self.places[name]], self.conventions)
+        number = value if type(value) is float else as_number(value)
         if isinstance(number, Fault):
             raise DataError(fault_message(number, name, self.row_name))
         return number

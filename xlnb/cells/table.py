@@ -67,11 +67,10 @@ class Table:
 
     @staticmethod
     def from_frame(frame: pd.DataFrame) -> "Table":
-        cells = [series for _, series in frame.items()]
+        columns = list(frame.items())
+        header, cells = [name for name, _ in columns], [series for _, series in columns]
         index = frame.index
-        return Table(
-            column_names(frame.columns), cells, len(frame), lambda row: f"row {index[row]}"
-        )
+        return Table(column_names(header), cells, len(frame), lambda row: f"row {index[row]}")
 
     def assuming(self, conventions: Conventions) -> "Table":
         if conventions == self.conventions:
@@ -180,7 +179,8 @@ class Table:
     def by_number(self, name: str, score: Callable[[Floats | float], Floats]) -> Floats:
         numbers = self.numbers(name)
         scores = score(numbers[:, None])
-        scores[np.flatnonzero(np.isnan(numbers))] = 0.0
+        if len(missing := np.isnan(numbers).nonzero()[0]):
+            scores[missing] = 0.0
         return scores
 
     def by_value(

@@ -1,7 +1,6 @@
 """From worksheet arguments to models and tables."""
 
 import marshal
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,9 @@ from xlnb.model.settings import read_settings
 from xlnb.model.storage import from_grid
 from xlnb.model.train import Task, prepare, prepare_with_labels
 
+_MODELS_KEPT = 32
+_recent_models: list[tuple[bytes, NaiveBayes]] = []
+
 
 def read_model(argument: Any) -> NaiveBayes:
     """Filled-down formulas pass the same grid again and again, so parsed models are kept."""
@@ -23,12 +25,13 @@ def read_model(argument: Any) -> NaiveBayes:
         content = marshal.dumps(argument)
     except ValueError:  # a date or currency cell
         return from_grid(as_grid(argument))
-    return _parsed(content)
-
-
-@lru_cache(maxsize=32)
-def _parsed(content: bytes) -> NaiveBayes:
-    return from_grid(as_grid(marshal.loads(content)))
+    # Comparing the bytes is several times quicker than hashing them.
+    for known, model in _recent_models:
+        if known == content:
+            return model
+    model = from_grid(as_grid(argument))
+    _recent_models[:] = [(content, model), *_recent_models[: _MODELS_KEPT - 1]]
+    return model
 
 
 def read_table(data: Any) -> Table:

@@ -64,7 +64,10 @@ class Counted(Feature):
         return logs
 
     def evidence(self, rows: Rows) -> Floats:
-        return self.log_shares.take(self.places(rows), 1).T
+        places = self.places(rows)
+        if isinstance(places, np.ndarray):
+            return self.log_shares.take(places, 1).T
+        return self.log_shares[:, places]
 
     def table(self, show: str) -> Grid:
         if show == "probability":

@@ -42,14 +42,14 @@ def smoothed_shares(counts: Floats, alpha: float) -> Floats:
     smoothed = counts + alpha
     if not alpha:
         smoothed[:, ~smoothed.any(axis=0)] = 1.0
-    shares: Floats = smoothed / smoothed.sum(axis=0)
+    shares: Floats = smoothed / np.add.reduce(smoothed)
     return shares
 
 
+@np.errstate(divide="ignore")
 def log(numbers: Floats) -> Floats:
     """The logarithm, where a zero factor is an expected minus infinity."""
-    with np.errstate(divide="ignore"):
-        return np.log(numbers)
+    return np.log(numbers)
 
 
 @dataclass(eq=False)

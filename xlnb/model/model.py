@@ -174,11 +174,12 @@ class NaiveBayes:
 
     def score_row(self, row: OneRow) -> Floats:
         scores = self.log_scores(row, self.log_start.copy())
-        if max(scores.tolist()) == -np.inf:
+        # For a single row, Python's own max and sum cost a quarter of numpy's.
+        if (highest := max(scores.tolist())) == -np.inf:
             raise DataError(
                 self._all_zero([feature.evidence(row) for feature, _ in self.terms], row.row_name)
             )
-        return normalized(scores)
+        return normalized(scores, highest)
 
     def score(self, table: Table) -> Scored:
         failures: dict[int, str] = {}
@@ -188,7 +189,7 @@ class NaiveBayes:
         scores[:] = self.log_start
         with np.errstate(invalid="ignore", over="ignore"):
             shares = normalized(self.log_scores(table, scores))
-        if len(stuck := np.flatnonzero(np.isnan(shares[:, 0]))):
+        if len(stuck := np.isnan(shares[:, 0]).nonzero()[0]):
             part = table.take(stuck)
             evidence = [
                 np.broadcast_to(f.evidence(part), (len(stuck), len(self.classes)))
@@ -198,7 +199,8 @@ class NaiveBayes:
                 failures.setdefault(
                     row, self._all_zero([each[at] for each in evidence], table.row_name(row))
                 )
-        shares[list(failures)] = np.nan
+        if failures:
+            shares[list(failures)] = np.nan
         return Scored(shares, failures)
 
     def _all_zero(self, evidence: list[Floats | float], row_name: str) -> str:
@@ -216,12 +218,11 @@ def _with_settings(model: NaiveBayes, settings: Settings) -> NaiveBayes:
     return replace(model, settings=settings)
 
 
-def normalized(log_scores: Floats) -> Floats:
+def normalized(log_scores: Floats, highest: float | None = None) -> Floats:
     """Log scores as shares of their sum, computed in place."""
-    # For a single row, Python's own max and sum cost a quarter of numpy's.
-    is_block = log_scores.ndim > 1
-    log_scores -= log_scores.max(axis=1, keepdims=True) if is_block else max(log_scores.tolist())
+    log_scores -= log_scores.max(axis=-1, keepdims=True) if highest is None else highest
     np.exp(log_scores, log_scores)
+    is_block = log_scores.ndim > 1
     log_scores /= log_scores.sum(axis=1, keepdims=True) if is_block else sum(log_scores.tolist())
     return log_scores
 

@@ -2,14 +2,17 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from xlnb.cells.packing import packed_codes
 from xlnb.cells.values import Fault, Value, fold, text_of
 from xlnb.types import Floats, Ints, Mask
 
@@ -30,12 +33,16 @@ def _space_unless_mark(found: re.Match[str]) -> str:
 
 
 class _Run(NamedTuple):
-    """The words of a few consecutive values, with an entry for each occurrence."""
+    """The words of a few consecutive values. Each value opens with the code 0, so none is empty."""
 
     values: slice
-    sources: NDArray[np.int16]  # which of those values it is from
-    codes: NDArray[np.int32]  # which of the run's words it is
-    places: Ints  # where each of the run's words stands in the vocabulary
+    codes: NDArray[np.int32]  # places in the vocabulary, counted from 1
+    starts: Ints
+
+    @property
+    def sources(self) -> Ints:
+        """For each code, the place of its value."""
+        return (self.codes == 0).cumsum() + (self.values.start - 1)
 
 
 @dataclass
@@ -49,32 +56,29 @@ class Words:
     def occurrences(self) -> Iterator[tuple[int, str]]:
         """Each word in turn, with the place of its value."""
         for run in self.runs:
-            words = map(self.vocabulary.__getitem__, run.places[run.codes].tolist())
-            yield from zip(
-                [run.values.start + at for at in run.sources.tolist()], words, strict=True
-            )
+            for source, code in zip(run.sources.tolist(), run.codes.tolist(), strict=True):
+                if code:
+                    yield source, self.vocabulary[code - 1]
 
     def sum_by_word(self, by_value: Floats) -> Floats:
         """For each word, the sum of the rows of the values that it occurs in."""
-        sums = np.zeros((len(self.vocabulary), by_value.shape[1]))
+        sums = np.zeros((by_value.shape[1], len(self.vocabulary) + 1))
         for run in self.runs:
-            size = len(run.places)
-            sums[run.places] += _sum_by(run.codes, by_value[run.values], run.sources, size)
-        return sums
+            codes, lengths = run.codes.astype(np.intp), np.diff(run.starts, append=len(run.codes))
+            for total, terms in zip(sums, by_value[run.values].T, strict=True):
+                np.add.at(total, codes, terms.repeat(lengths))
+        return sums.T[1:]
 
     def sum_by_value(self, by_word: Floats) -> Floats:
         """For each value, the sum of the rows of its words."""
-        sums = np.empty((len(self.is_blank), by_word.shape[1]))
-        for run in self.runs:
-            size = len(sums[run.values])
-            sums[run.values] = _sum_by(run.sources, by_word[run.places], run.codes, size)
-        return sums
-
-
-def _sum_by(groups: NDArray[Any], table: Floats, rows: NDArray[Any], size: int) -> Floats:
-    """The chosen rows of the table, added up within each group."""
-    groups, rows = groups.astype(np.intp), rows.astype(np.intp)
-    return np.array([np.bincount(groups, each.take(rows), size) for each in table.T], float).T
+        terms = np.zeros((by_word.shape[1], len(by_word) + 1))
+        terms[:, 1:] = by_word.T
+        sums = np.empty((len(terms), len(self.is_blank)))
+        for values, codes, starts in self.runs:
+            places = codes.astype(np.intp)
+            for at, by_code in enumerate(terms):
+                sums[at, values] = np.add.reduceat(by_code.take(places), starts)
+        return sums.T
 
 
 @dataclass(frozen=True)
@@ -83,26 +87,21 @@ class Splitter:
     once_each: bool = False
 
     def __call__(self, values: list[Value]) -> Words:
-        places: dict[str, int] = {}
+        code_of: dict[str, int] = defaultdict(count().__next__)
         runs = [
-            self._run(values, slice(start, start + _RUN), places)
+            self._run(values, slice(start, start + _RUN), code_of)
             for start in range(0, len(values), _RUN)
         ]
-        return Words(list(places), np.array([value is None for value in values]), runs)
+        return Words(list(code_of)[1:], np.array([value is None for value in values]), runs)
 
-    def _run(self, values: list[Value], part: slice, places: dict[str, int]) -> _Run:
+    def _run(self, values: list[Value], part: slice, code_of: dict[str, int]) -> _Run:
         texts = [fold(v) if type(v) is str else _spelled(v) for v in values[part]]
         words = self._split(f" {_NEXT_TEXT} ".join(["", *texts]))
-        codes, distinct = pd.factorize(np.fromiter(words, object, len(words)))
-        is_word = codes > 0
-        sources, codes = ((~is_word).cumsum() - 1)[is_word], codes[is_word] - 1
+        codes: Ints = np.frombuffer(packed_codes(words, code_of), np.intp)
         if self.once_each:
-            once = pd.unique(sources.astype(np.int64) * len(distinct) + codes)
-            sources, codes = np.divmod(once, len(distinct))
-        found = [places.setdefault(word, len(places)) for word in distinct[1:].tolist()]
-        return _Run(
-            part, sources.astype(np.int16), codes.astype(np.int32), np.array(found, dtype=np.intp)
-        )
+            codes = pd.unique((codes == 0).cumsum(dtype=np.int64) * len(code_of) + codes)
+            codes %= len(code_of)
+        return _Run(part, codes.astype(np.int32), (codes == 0).nonzero()[0])
 
     def _split(self, text: str) -> list[str]:
         if self.as_sklearn:

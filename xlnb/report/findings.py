@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from xlnb.analysis.importance import column_warnings, importance
+from xlnb.analysis.importance import importance
 from xlnb.analysis.metrics import figures
 from xlnb.analysis.outcomes import Outcomes, cross_validated
+from xlnb.analysis.suspects import column_warnings
 from xlnb.cells.values import text_of
 from xlnb.errors import clip
 from xlnb.model.model import NaiveBayes

@@ -20,6 +20,7 @@ from xlnb.types import Floats, Grid
 
 # Below this, a density is 0 in floating point, which is when e1071 replaces it.
 _LOG_SMALLEST = math.log(5e-324) - math.log(2)
+_LOG_UNIT_PEAK = -math.log(2 * math.pi) / 2
 
 
 @dataclass(eq=False)
@@ -86,25 +87,28 @@ class Normal(Feature):
             (self._squares.sum() + self._sizes @ (self.means - mean) ** 2) / total
         )
 
-    @cached_property
-    def _has_spread(self) -> Floats:
+    @property
+    def _own_sds(self) -> Floats:
+        return np.sqrt(self.sds**2 + self.added_variance) if self.added_variance else self.sds
+
+    @property
+    def _has_spread(self) -> list[bool]:
         # Relative, so that rounding noise is no spread, whatever the units.
-        return np.where(
-            np.sqrt(self.sds**2 + self.added_variance) > np.abs(self.means) * 1e-14, 1.0, 0.0
-        )
+        curves = zip(self.means.tolist(), self._own_sds.tolist(), strict=True)
+        return [sd > abs(mean) * 1e-14 for mean, sd in curves]
 
     @cached_property
     def curves(self) -> tuple[Floats, Floats]:
         """The means and SDs scored with. A class without a spread of its own borrows one."""
-        sds = np.sqrt(self.sds**2 + self.added_variance) if self.added_variance else self.sds
-        if self._has_spread.all() and self._sizes.all():
+        sds, has_spread = self._own_sds, self._has_spread
+        if all(has_spread) and all(self._sizes.tolist()):
             return self.means, sds
         if self.settings.preset == "e1071" and (self._sizes > 1).all():
-            return self.means, np.where(self._has_spread, sds, E1071_FLOOR)
+            return self.means, np.where(has_spread, sds, E1071_FLOOR)
         mean, variance = self.overall
-        lenders = self._has_spread * divisors(self._sizes, self.settings.sd)
+        lenders = divisors(self._sizes, self.settings.sd) * has_spread
         pooled = lenders @ sds**2 / lenders.sum() if lenders.any() else variance
-        sds = np.where(self._has_spread, sds, math.sqrt(pooled) or 1.0)
+        sds = np.where(has_spread, sds, math.sqrt(pooled) or 1.0)
         is_absent = self._sizes == 0
         return np.where(is_absent, mean, self.means), np.where(
             is_absent, math.sqrt(variance) or 1.0, sds
@@ -113,7 +117,7 @@ class Normal(Feature):
     @cached_property
     def _terms(self) -> tuple[Floats, Floats, Floats]:
         means, sds = self.curves
-        return means, 1 / (sds * math.sqrt(2)), -np.log(sds * math.sqrt(2 * math.pi))
+        return means, math.sqrt(0.5) / sds, _LOG_UNIT_PEAK - np.log(sds)
 
     def log_density(self, numbers: Floats | float) -> Floats:
         means, scale, peak = self._terms

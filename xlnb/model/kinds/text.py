@@ -168,11 +168,14 @@ class Text(Feature):
         return [self.index[word] for _, word in words if word in self.index]
 
     def _score(self, words: Words) -> Floats:
-        places = np.array([self.index.get(word, -1) for word in words.vocabulary], dtype=np.intp)
+        places = np.array([*map(self.index.get, words.vocabulary, repeat(-1))], dtype=np.intp)
+        unknown = places < 0
 
         def summed(by_word: Floats) -> Floats:
-            known = np.zeros((len(places), len(self.texts)))
-            known[places >= 0] = by_word[places[places >= 0]]
+            if not self.words:
+                return np.zeros((len(words.is_blank), len(self.texts)))
+            known = by_word.take(places, 0)
+            known[unknown] = 0.0
             return words.sum_by_value(known)
 
         start, per_word = self.terms
