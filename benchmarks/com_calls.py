@@ -8,21 +8,20 @@ from functools import partial
 from types import ModuleType
 
 from benchmarks.timing import against, print_header, print_row, ratio
-from tests.support.com_host import ComRange, start
+from tests.support.com_host import as_the_addin_calls, as_xlwings_calls, start
 
 server, xlwings_udfs = start()
 
+import udfs  # noqa: E402
 from benchmarks.calls import SIZES, Case  # noqa: E402
 from benchmarks.inputs import LABEL  # noqa: E402
 
-CALLER = ComRange([[None]])
 peers = sys.modules["peer_udfs"] = ModuleType("peer_udfs")
 peers.__file__ = __file__
 
 
-def call(module, name, *arguments):
-    ranges = [ComRange(each) if isinstance(each, list) else each for each in arguments]
-    return partial(server.CallUDF, module, name, ranges, None, CALLER)
+def call(passing, module, name, *arguments):
+    return partial(server.CallUDF, *passing(module, name, arguments))
 
 
 def peer_call(work, grid):
@@ -31,8 +30,8 @@ def peer_call(work, grid):
     def udf(cells):
         return work(cells)
 
-    peers.udf = xlwings_udfs.xlfunc(xlwings_udfs.xlarg("cells", ndim=2)(udf))
-    return call("peer_udfs", "udf", grid)
+    setattr(peers, work.__name__, xlwings_udfs.xlfunc(xlwings_udfs.xlarg("cells", ndim=2)(udf)))
+    return call(as_xlwings_calls, "peer_udfs", work.__name__, grid)
 
 
 def ratios(case):
@@ -44,13 +43,16 @@ def ratios(case):
     def score(rows):
         return peer.predict_proba(case.from_grid([None, *rows])[0]).tolist()
 
-    train = call("udfs", "NB_TRAIN", case.grid, LABEL)
-    model = [list(row) for row in train()]
-    yield against(5, ratio(train, peer_call(fit, case.grid)))
-    for target, rows in ((2, case.grid[1:]), (30, case.grid[1:2])):
-        ours = call("udfs", "NB_PROBA", model, rows)
-        assert not isinstance(ours(), str)
-        yield against(target, ratio(ours, peer_call(score, rows)))
+    model = udfs.NB_TRAIN(case.grid, LABEL)
+    block, row = case.grid[1:], case.grid[1:2]
+    for target, arguments, theirs in (
+        (5, ("NB_TRAIN", case.grid, LABEL), peer_call(fit, case.grid)),
+        (2, ("NB_PROBA", model, block), peer_call(score, block)),
+        (30, ("NB_PROBA", model, row), peer_call(score, row)),
+    ):
+        ours = [call(way, "udfs", *arguments) for way in (as_the_addin_calls, as_xlwings_calls)]
+        assert not any(isinstance(each(), str) for each in ours)
+        yield " / ".join(against(target, ratio(each, theirs)) for each in ours)
 
 
 print_header("Rows", "Train", "Score a block", "One row")

@@ -49,7 +49,7 @@ SPECIAL = {
 
 
 @pytest.fixture(scope="module")
-def excel():
+def both_routes():
     calls = {name: (name, arguments) for name, arguments in CALLS.items()} | SPECIAL
     sent = [
         (
@@ -69,7 +69,16 @@ def excel():
     )
     assert done.returncode == 0, done.stderr.decode()
     reply = pickle.loads(done.stdout)
-    return reply | {"results": dict(zip(calls, reply["results"], strict=True))}
+    return {
+        route: reply | {"results": dict(zip(calls, results, strict=True))}
+        for route, results in reply["results"].items()
+    }
+
+
+@pytest.fixture(params=["xlwings", "add-in"])
+def excel(both_routes, request):
+    """xlwings' own wrappers pass ranges, and the add-in's pass their values."""
+    return both_routes[request.param]
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
@@ -116,11 +125,12 @@ def test_xlwings_sees_help_for_everything(excel):
         assert all(5 < len(text) <= 255 and "Positional" not in text for text in helps)
 
 
-def test_our_wrappers_make_the_calls_that_xlwings_own_would(excel):
+def test_our_wrappers_make_the_calls_that_xlwings_own_would(both_routes):
     def essentials(source):
-        calls = re.findall(r'NB_\w+ = XLPy.CallUDF\("[\w.]+"(, .*Application.Caller\))', source)
+        # xlwings also writes this form of the call, with no workbook or caller.
+        calls = re.findall(r'NB_\w+ = XLPy.CallUDF\("[\w.]+"(, "\w+", Array\([\w, ]+\)\))', source)
         return sorted(re.findall(r"^Function .*\)", source, re.MULTILINE)), sorted(calls)
 
-    ours = essentials(vba.wrappers("ActiveWorkbook"))
+    ours = essentials(re.sub(r"Contents\((\w+)\)", r"\1", vba.wrappers()))
     assert len(ours[1]) == len(FUNCTIONS)
-    assert ours == essentials(excel["vba"])
+    assert ours == essentials(both_routes["xlwings"]["vba"])

@@ -69,19 +69,32 @@ def _not_wrapped(value):
     raise TypeError
 
 
+def as_xlwings_calls(module, name, arguments):
+    """The arguments of CallUDF from the wrappers that xlwings writes. A list is a range."""
+    ranges = [ComRange(each) if isinstance(each, list) else each for each in arguments]
+    return module, name, ranges, None, ComRange([[None]])
+
+
+def as_the_addin_calls(module, name, arguments):
+    """The same from xlnb's own wrappers."""
+    from xlnb.hosts.vba import MOST_CELLS_BY_VALUE
+
+    def contents(given):
+        if not isinstance(given, ComRange):
+            return given
+        is_large = given.Rows.Count * given.Columns.Count > MOST_CELLS_BY_VALUE
+        return given if is_large else given.Value
+
+    return module, name, list(map(contents, as_xlwings_calls(module, name, arguments)[2]))
+
+
 def main():
     server, xlwings_udfs = start()
-    caller = ComRange([[None]])
-    results = [
-        server.CallUDF(
-            "udfs",
-            name,
-            [ComRange(a) if isinstance(a, list) else a for a in arguments],
-            None,
-            caller,
-        )
-        for name, arguments in pickle.load(sys.stdin.buffer)
-    ]
+    calls = pickle.load(sys.stdin.buffer)
+    results = {
+        route: [server.CallUDF(*passing("udfs", *call)) for call in calls]
+        for route, passing in (("xlwings", as_xlwings_calls), ("add-in", as_the_addin_calls))
+    }
     module, vba = xlwings_udfs.get_udf_module("udfs", None), io.StringIO()
     xlwings_udfs.generate_vba_wrapper("udfs", module, vba, types.SimpleNamespace(Name="xlnb.xlam"))
     declared = {

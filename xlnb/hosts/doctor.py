@@ -43,9 +43,7 @@ def examine(folder: Path | None, own_interpreter: str) -> Iterator[Finding]:
         yield Finding("The add-in's VBA is damaged.", _AGAIN)
         return
     yield Finding(f"The add-in is at {path}.")
-    if _declarations(modules.get("xlwings_udfs", "")) != _declarations(
-        vba.wrappers("ActiveWorkbook")
-    ):
+    if _declarations(modules.get("xlwings_udfs", "")) != _declarations(vba.wrappers()):
         yield Finding("The add-in's functions are those of another version of xlnb.", _AGAIN)
     version = re.search(r"xlwings64-([\w.]+?)\.dll", modules.get("xlwings", ""))
     yield from _examine_python(

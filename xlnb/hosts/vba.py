@@ -15,6 +15,19 @@ from xlnb.functions.declare import CATEGORY, WorksheetFunction
 PROJECT = "xlnb"
 UDF_MODULE = "xlnb.excel.classic"
 ADDIN_TEMPLATE, WORKBOOK_TEMPLATE = "quickstart_addin.xlam", "quickstart_standalone.xlsm"
+# Each object handed to Python costs several calls back into Excel, so the wrappers pass values,
+# and neither the workbook nor the caller. A larger range stays one, for xlwings to read in slices.
+MOST_CELLS_BY_VALUE = 100_000
+_CONTENTS = f"""\
+Private Function Contents(given)
+    If Not IsObject(given) Then
+        Contents = given
+    ElseIf given.CountLarge > {MOST_CELLS_BY_VALUE} Then
+        Set Contents = given
+    Else
+        Contents = given.Value
+    End If
+End Function"""
 
 
 def xlwings_folder() -> Path:
@@ -28,20 +41,17 @@ def _text(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
-def _wrapper(function: WorksheetFunction, workbook: str) -> list[str]:
+def _wrapper(function: WorksheetFunction) -> list[str]:
     name = function.name
     parameters = ", ".join(
         "Optional " * argument.optional + argument.name for argument in function.arguments
     )
-    values = ", ".join(argument.name for argument in function.arguments)
+    values = ", ".join(f"Contents({argument.name})" for argument in function.arguments)
     return [
         f"Function {name}({parameters})",
         f"Attribute {name}.VB_Description = {_text(function.help)}",
         "    If TypeOf Application.Caller Is Range Then On Error GoTo failed",
-        (
-            f'    {name} = XLPy.CallUDF("{UDF_MODULE}", "{name}", Array({values}), {workbook},'
-            " Application.Caller)"
-        ),
+        f'    {name} = XLPy.CallUDF("{UDF_MODULE}", "{name}", Array({values}))',
         "    Exit Function",
         "failed:",
         f'    {name} = Left$("#NB! " & Err.Description & " Run xlnb doctor.", 255)',
@@ -63,13 +73,15 @@ def _argument_help() -> list[str]:
     return [*lines, "    ThisWorkbook.Saved = True", "End Sub", ""]
 
 
-def wrappers(workbook: str) -> str:
-    lines = [line for function in FUNCTIONS.values() for line in _wrapper(function, workbook)]
+def wrappers() -> str:
+    lines = [line for function in FUNCTIONS.values() for line in _wrapper(function)]
     return "\r\n".join(
         [
             'Attribute VB_Name = "xlwings_udfs"',
             "' Written by xlnb.",
             "Option Explicit",
+            "",
+            *_CONTENTS.splitlines(),
             "",
             *lines,
             *_argument_help(),
@@ -79,7 +91,6 @@ def wrappers(workbook: str) -> str:
 
 def with_wrappers(template: str) -> bytes:
     """One of the installed xlwings' templates, since its VBA names the DLL of that very version."""
-    is_addin = template == ADDIN_TEMPLATE
     with tempfile.TemporaryDirectory() as folder, ExcelFile(xlwings_folder() / template) as file:
         source = re.sub(
             r'(Const PROJECT_NAME As String = )"\w+"', rf'\1"{PROJECT}"', file.get_module("xlwings")
@@ -91,9 +102,7 @@ def with_wrappers(template: str) -> bytes:
         file.set_module("xlwings", source)
         project = file.vba_project()
         project.delete_module("Module1")
-        project.add_module(
-            "xlwings_udfs", wrappers("ActiveWorkbook" if is_addin else "ThisWorkbook")
-        )
+        project.add_module("xlwings_udfs", wrappers())
         file.save(Path(folder, template))
         return Path(folder, template).read_bytes()
 
