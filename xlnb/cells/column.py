@@ -31,7 +31,8 @@ class Column:
     def with_numbers(self, numbers: Floats, where: Mask) -> "Column":
         """The column with these numbers in some of its blank rows."""
         merged = np.where(where, numbers, np.nan if self._numbers is None else self._numbers)
-        return Column(merged, self._codes, self.others, self.remarks)
+        codes = self._codes if len(self.others) > 1 else None
+        return Column(merged, codes, self.others, self.remarks)
 
     def take(self, rows: Ints) -> "Column":
         numbers = None if self._numbers is None else self._numbers[rows]

@@ -26,11 +26,12 @@ from xlnb.cells.values import (
     tidy,
 )
 from xlnb.errors import listing, quote
-from xlnb.types import Floats, Ints
+from xlnb.types import Floats, Ints, Mask
 
 _FEW_TEXTS = 500
 # Below this, making Python objects of a Series costs less than one call to pandas.
 _FEW_ROWS = 400
+_FIRST_ROWS = 20
 
 
 def as_objects(cells: Any) -> Any:
@@ -43,8 +44,9 @@ def as_objects(cells: Any) -> Any:
 def read_column(cells: Any, assumed: Conventions) -> Column:
     if isinstance(cells, RangeColumn):
         return _read_packed(cells.packed, cells, assumed)
-    if isinstance(cells, pd.Series):
-        return _read_series(cells, assumed)
+    if not isinstance(cells, np.ndarray):
+        series = cells if isinstance(cells, pd.Series) else pd.Series(cells, copy=False)
+        return _read_series(series, assumed)
     if cells.dtype == float and _are_ordinary(cells):
         return Column(cells, None, [None])
     return _read_packed(Packed(cells.tolist()), cells, assumed)
@@ -82,13 +84,42 @@ def _read_series(series: "pd.Series[Any]", assumed: Conventions) -> Column:
     elif dtype.kind == "M":
         elapsed = series.dt.tz_localize(None).dt.as_unit("us") - spelling.EPOCH
         return Column((elapsed / spelling.DAY).to_numpy(float, na_value=np.nan), None, [None])
-    elif isinstance(dtype, pd.StringDtype) and len(series) < _FEW_ROWS:
+    elif dtype.type is str and len(series) < _FEW_ROWS:
         texts = [c if isinstance(c, str) else None for c in np.asarray(series.array).tolist()]
         return _read_packed(Packed(texts), series, assumed)
+    elif "point" in assumed and is_arrow_text(series) and (column := _read_spelled(series)):
+        return column
     elif dtype.type is not np.object_:
-        codes, distinct = series.array.factorize()
-        return _from_codes(codes + 1, np.asarray(distinct, dtype=object).tolist(), assumed)
+        return _from_codes(*_coded(series), assumed)
     return read_column(as_objects(series), assumed)
+
+
+def _coded(series: "pd.Series[Any]") -> tuple[Ints, list[Any]]:
+    codes, distinct = series.array.factorize()
+    return codes + 1, np.asarray(distinct, dtype=object).tolist()
+
+
+def is_arrow_text(cells: Any) -> bool:
+    return cells.dtype.type is str and getattr(cells.dtype, "storage", "").startswith("pyarrow")
+
+
+def plain_numbers_in(texts: "pd.Series[str]") -> Mask:
+    return texts.str.fullmatch(spelling.PLAIN_NUMBER.pattern, na=False).to_numpy(bool)
+
+
+def _read_spelled(texts: "pd.Series[str]") -> Column | None:
+    """Numbers as a CSV file spells them, read by Arrow. None if the column is anything else."""
+    first = map(texts.array.__getitem__, range(_FIRST_ROWS))
+    if not spelling.PLAIN_NUMBER.fullmatch(next((c for c in first if isinstance(c, str)), "0")):
+        return None
+    is_number = plain_numbers_in(texts)
+    parsed = texts.where(is_number).astype("float64[pyarrow]")
+    numbers: Floats = np.asarray(parsed.to_numpy(float, na_value=np.nan))
+    codes, others = _coded(texts.mask(is_number))
+    # Any other digits might show that the column's decimal mark is not the point.
+    if not is_number.any() or spelling.has_digit("".join(others)):
+        return None
+    return _from_codes(codes, others, spelling.USUAL, True).with_numbers(numbers, is_number)
 
 
 def _read_mixed(cells: NDArray[Any], assumed: Conventions) -> Column:

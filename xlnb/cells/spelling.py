@@ -22,7 +22,7 @@ PLAIN_NUMBER = re.compile(rf"-?(?:{_WHOLE})(?:\.\d+)?(?:[eE][-+]?\d\d?)?", re.AS
 _PLAIN_LINES = re.compile(rf"(?:{PLAIN_NUMBER.pattern}\n)++", re.ASCII)
 
 _LONGEST = 48
-_has_digit = re.compile(r"[0-9]").search
+has_digit = re.compile(r"[0-9]").search
 _CURRENCY = r"(?:(?:US|R|A|C)?[$€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR)"
 _DRESSED = re.compile(
     rf"(?P<open>\()?(?P<sign>[-+−]?) ?{_CURRENCY}? ?(?P<inner_sign>[-−]?)"
@@ -73,7 +73,7 @@ def serial(moment: datetime) -> float:
 
 def readings(text: str) -> dict[str, float]:
     """The number that the text spells under each convention that can read it."""
-    return _readings(text) if len(text) <= _LONGEST and _has_digit(text) else {}
+    return _readings(text) if len(text) <= _LONGEST and has_digit(text) else {}
 
 
 @lru_cache(maxsize=4096)

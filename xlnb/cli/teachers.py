@@ -75,7 +75,7 @@ def exercise(
 @writing("The marks: .xlsx or .csv.", required=True)
 def mark(folder: Path, key: Path, output: Path, force: bool) -> None:
     """Mark a folder of returned worksheets."""
-    from xlnb.files.delimited import csv_bytes, marked_for_excel
+    from xlnb.files.csv_writing import csv_bytes, marked_for_excel
     from xlnb.files.output import Output
     from xlnb.teaching.exercise.gradebook import Gradebook
     from xlnb.teaching.exercise.key import load_key

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Collection
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
 from xlnb.cells import spelling
 from xlnb.cells.grids import is_empty, is_empty_row
+from xlnb.cells.reading import as_objects
 from xlnb.cells.table import Table, column_names
-from xlnb.cells.values import fold, is_missing, name_of, normal_form, read_cell, tidy
+from xlnb.cells.values import is_missing, name_of, normal_form, read_cell, tidy
 from xlnb.errors import DataError, quote
+from xlnb.files.header import find_header
 from xlnb.files.sheet import RawSheet
 from xlnb.types import Ints, Mask
 
@@ -31,7 +32,8 @@ class Located:
         rows = np.flatnonzero(self._filled.any(axis=1))
         if not len(rows):
             raise DataError("There are no cells to read.")
-        self.header_row = self._find_header(rows[:_HEADER_WITHIN], expected)
+        top = rows[:_HEADER_WITHIN]
+        self.header_row = find_header(sheet, top, self._filled[top].sum(axis=1), expected)
         self._header_cells = sheet.row(self.header_row)
         self._named = np.array([not is_empty(cell) for cell in self._header_cells])
         rows = self._without_footer(self._without_gaps_or_repeats(rows[rows > self.header_row]))
@@ -43,55 +45,13 @@ class Located:
         self._require_one_table(rows)
         self.table = self._table(rows, self._data_columns(rows))
 
-    def _number(self, row: Any) -> int:
-        return int(row) + self._sheet.first_row
-
-    def _find_header(self, rows: Ints, expected: Collection[str]) -> int:
-        sizes = self._filled[rows].sum(axis=1)
-        # A title or a line of remarks fills fewer cells than the rows of the table do.
-        usual = np.quantile(sizes, 0.75, method="higher")
-        first_full = int(rows[(sizes >= max(usual - 1, min(usual, 2))).argmax()])
-        fits = {
-            row: (len(hits), min(self._filled[row].sum(), usual - 1))
-            for row in rows[sizes > usual / 2].tolist()
-            if (hits := self._places_of(expected, row))
-            and (row <= first_full or not self._is_data(row, hits))
-        }
-        if fits:
-            return max(fits, key=fits.__getitem__)
-        if self._sheet.is_text and self._places_of(expected, rows[0]):
-            return int(rows[0])  # a lone column, whose texts hold the separator
-        cells = enumerate(self._sheet.row(first_full))
-        if any(self._recurs(first_full, at) for at, c in cells if isinstance(read_cell(c), str)):
-            raise DataError(
-                f"Row {self._number(first_full)} looks like data. Add a header row, or give the"
-                " label as its header spells it."
-            )
-        return first_full
-
-    def _places_of(self, names: Collection[str], row: int) -> list[int]:
-        return [at for at, cell in enumerate(self._sheet.row(row)) if fold(name_of(cell)) in names]
-
-    def _is_data(self, row: int, places: list[int]) -> bool:
-        """Whether the cells sought are values: a column's number, or a class given as the label."""
-        cells = self._sheet.row(row)
-        return all(
-            isinstance(read_cell(cells[at]), float) or self._recurs(row, at) for at in places
-        )
-
-    def _recurs(self, row: int, column: int) -> bool:
-        """Whether the cell stands again in its column, other than in a copy of its row."""
-        cells = self._sheet.row(row)
-        others = np.flatnonzero(self._sheet.columns[column] == cells[column])[:5]
-        return any(self._sheet.row(other) != cells for other in others)
-
     def _without_gaps_or_repeats(self, rows: Ints) -> Ints:
         """Drops rows of spaces, and a header that stands again where files were joined."""
         first = int(self._named.argmax())
-        cells = self._sheet.columns[first][rows]
-        suspects = rows[
-            (cells == self._header_cells[first]) | (cells == " ") | (cells == "\xa0")
-        ].tolist()
+        marks = [
+            self._sheet.holds(first, cell) for cell in (self._header_cells[first], " ", "\xa0")
+        ]
+        suspects = rows[np.logical_or.reduce(marks)[rows]].tolist()
         repeats = [
             row
             for row in suspects
@@ -99,7 +59,9 @@ class Located:
         ]
         for row in repeats:
             if not self._filled[row - 1].any():
-                raise DataError(f"A second table starts at row {self._number(row)}. {_CHOOSE_ONE}")
+                raise DataError(
+                    f"A second table starts at row {self._sheet.number(row)}. {_CHOOSE_ONE}"
+                )
         return np.setdiff1d(
             rows, repeats + [row for row in suspects if is_empty_row(self._sheet.row(row))], True
         ).astype(np.intp)
@@ -121,7 +83,7 @@ class Located:
     def _leave_out(self, row: int) -> None:
         first = quote(name_of(next(cell for cell in self._sheet.row(row) if cell is not None)))
         self.left_out.append(
-            f"Row {self._number(row)} ({first}) is no part of the table, and is left out."
+            f"Row {self._sheet.number(row)} ({first}) is no part of the table, and is left out."
         )
 
     def _holds_units(self, row: int, below: Ints) -> bool:
@@ -135,17 +97,16 @@ class Located:
         )
 
     def _are_numbers(self, column: int, rows: Ints) -> bool:
-        values = [v for v in map(read_cell, self._sheet.columns[column][rows]) if not is_missing(v)]
+        values = [v for v in map(read_cell, self._sheet.cells(column, rows)) if not is_missing(v)]
         return len(values) > 1 and not any(isinstance(value, str | bool) for value in values)
 
     def _is_total(self, rows: Ints) -> bool:
         at = int(self._filled[rows[-1]].argmax())
-        cells = self._sheet.columns[at][rows]
-        rest = [read_cell(cell) for cell in self._sheet.row(rows[-1])[at + 1 :]]
+        first, *rest = self._sheet.row(rows[-1])[at:]
         return (
-            bool(_TOTAL.fullmatch(name_of(cells[-1])))
-            and (cells == cells[-1]).sum() == 1
-            and not any(isinstance(v, str) for v in rest)
+            bool(_TOTAL.fullmatch(name_of(first)))
+            and self._sheet.holds(at, first)[rows].sum() == 1
+            and not any(isinstance(read_cell(cell), str) for cell in rest)
         )
 
     def _require_one_table(self, rows: Ints) -> None:
@@ -166,7 +127,7 @@ class Located:
         for start, end in pairwise([*gaps[:20].tolist(), len(rows)]):
             if end - start > 1 and self._starts_table(rows[:start][-200:], rows[start:end][:200]):
                 raise DataError(
-                    f"A second table starts at row {self._number(rows[start])}. {_CHOOSE_ONE}"
+                    f"A second table starts at row {self._sheet.number(rows[start])}. {_CHOOSE_ONE}"
                 )
 
     def _starts_table(self, above: Ints, below: Ints) -> bool:
@@ -176,11 +137,11 @@ class Located:
         if len(words) < 2 or not all(isinstance(read_cell(cell), str) for cell in words.values()):
             return False
         seen = {
-            at: [read_cell(cell) for cell in self._sheet.columns[at][above] if cell is not None]
+            at: [read_cell(cell) for cell in self._sheet.cells(at, above) if cell is not None]
             for at in words
         }
         is_new = all(
-            read_cell(cell) not in seen[at] and cell not in self._sheet.columns[at][below[1:]]
+            read_cell(cell) not in seen[at] and cell not in self._sheet.cells(at, below[1:])
             for at, cell in words.items()
         )
         was_not_text = any(
@@ -194,7 +155,7 @@ class Located:
         last_named = np.flatnonzero(self._named)[-1]
         for at, count in enumerate(self._filled[rows].sum(axis=0).tolist()):
             if count and at > last_named and self._sheet.is_text:
-                row = self._number(rows[self._filled[rows, at].argmax()])
+                row = self._sheet.number(rows[self._filled[rows, at].argmax()])
                 raise DataError(
                     f"Row {row} has more cells than the header. Put quotes round text that holds"
                     " the separator, or name the column."
@@ -206,14 +167,16 @@ class Located:
         return columns
 
     def _table(self, rows: Ints, columns: list[int]) -> Table:
-        cells = [self._sheet.columns[at][rows] for at in columns]
+        # Rows with no gap among them need no copy.
+        chosen = slice(rows[0], rows[-1] + 1) if rows[-1] - rows[0] < len(rows) else rows
+        cells = [self._sheet.columns[at][chosen] for at in columns]
         numbers = rows + self._sheet.first_row
         names = column_names(self._header_cells[at] for at in columns)
         # What one column shows, such as a decimal comma, holds for any other that cannot tell.
         sampled = {
             cell
             for column in cells
-            for cell in column[:: len(rows) * len(cells) // _SAMPLED_CELLS + 1]
+            for cell in as_objects(column[:: len(rows) * len(cells) // _SAMPLED_CELLS + 1])
             if isinstance(cell, str)
         }
         shown = spelling.conventions_shown(normal_form(tidy(text)) for text in sampled)

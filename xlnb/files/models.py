@@ -7,7 +7,7 @@ import numpy as np
 from xlnb.cells import spelling
 from xlnb.cells.values import name_of, read_cell
 from xlnb.errors import ModelError, listing
-from xlnb.files.delimited import csv_bytes, marked_for_excel
+from xlnb.files.csv_writing import csv_bytes, marked_for_excel
 from xlnb.files.output import Output
 from xlnb.files.read import sheets_of
 from xlnb.files.sheet import RawSheet, reading
@@ -31,8 +31,8 @@ def load_model(path: Path) -> NaiveBayes:
         found = [
             (f"{sheet.name} row {top + sheet.first_row}".strip(), sheet, top, left)
             for sheet in sheets_of(path)
-            for left, column in enumerate(sheet.columns)
-            for top in np.flatnonzero(column == TITLE).tolist()
+            for left in range(len(sheet.columns))
+            for top in np.flatnonzero(sheet.holds(left, TITLE)).tolist()
         ]
         if not found:
             raise ModelError(

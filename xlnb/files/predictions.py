@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xlnb import limits
-from xlnb.cells.reading import as_objects
 from xlnb.cells.table import Table
 from xlnb.cells.values import fold, text_of
 from xlnb.errors import FAILURE_PREFIX
-from xlnb.files.delimited import csv_bytes, csv_columns, marked_for_excel
+from xlnb.files.csv_writing import csv_bytes, csv_columns, marked_for_excel
 from xlnb.files.output import Output
 from xlnb.model.matching import by_name
 from xlnb.model.model import NaiveBayes
@@ -27,8 +26,11 @@ class Predictions(NamedTuple):
     results: list[Any]  # the class, then each share
     failures: list[str]
 
-    def csv_rows(self) -> bytes:
-        return csv_columns([*map(as_objects, self.table.cells), *self.results])
+    def csv(self, with_header: bool = True) -> bytes:
+        stream = io.BytesIO()
+        stream.write(csv_bytes([self.header] * with_header))
+        stream.writelines(csv_columns([*self.table.cells, *self.results]))
+        return stream.getvalue()
 
     def xlsx(self) -> bytes:
         from rustpy_xlsxwriter import Format, write_worksheet
@@ -40,9 +42,9 @@ class Predictions(NamedTuple):
             limits.SHEET_COLUMNS, len(self.header), "columns for a sheet", "Write a .csv file."
         )
         rows = np.arange(self.table.size)
-        columns = [
-            self.table.sheet_cells(at, rows) for at in range(len(self.table.names))
-        ] + self.results
+        columns = [self.table.sheet_cells(at, rows) for at in range(len(self.table.names))] + [
+            column.tolist() for column in self.results
+        ]
         longest = max(
             (len(cell) for column in columns for cell in column if isinstance(cell, str)), default=0
         )
@@ -90,7 +92,7 @@ def predictions(model: NaiveBayes, table: Table) -> Predictions:
         header.append(name)
         taken.add(fold(name))
     return Predictions(
-        table, header, [classes, *shares.T.tolist()], [failures[row] for row in sorted(failures)]
+        table, header, [classes, *shares.T], [failures[row] for row in sorted(failures)]
     )
 
 
@@ -107,6 +109,6 @@ def write_predictions(scored: Predictions, target: Output | None) -> list[str]:
     if target and target.path.suffix.lower() == ".xlsx":
         target.write(scored.xlsx())
     else:
-        content = csv_bytes([scored.header]) + scored.csv_rows()
+        content = scored.csv()
         write_csv([marked_for_excel(content) if target else content], target)
     return scored.failures

@@ -12,12 +12,12 @@ import pandas as pd
 from xlnb.cells.reading import as_objects
 from xlnb.cells.spelling import USUAL, Conventions
 from xlnb.errors import FileError, XlnbError
-from xlnb.types import Mask
+from xlnb.types import Ints, Mask
 
 
 @dataclass
 class RawSheet:
-    columns: list[Any]  # object arrays or Series, with None or NaN for an empty cell
+    columns: list[Any]  # arrays of objects with None for an empty cell, or of Arrow text
     first_row: int = 1
     name: str = ""
     conventions: Conventions = USUAL
@@ -29,12 +29,20 @@ class RawSheet:
             [np.asarray(pd.notna(column)) for column in self.columns], dtype=bool, ndmin=2
         ).T
 
+    def number(self, row: Any) -> int:
+        """The row as the user sees it numbered."""
+        return int(row) + self.first_row
+
     def row(self, at: int) -> list[Any]:
-        cells = (
-            column.iloc[at] if isinstance(column, pd.Series) else column[at]
-            for column in self.columns
-        )
+        cells = (column[at] for column in self.columns)
         return [None if pd.isna(cell) else cell for cell in cells]
+
+    def cells(self, column: int, rows: Ints | slice) -> Any:
+        return as_objects(self.columns[column][rows])
+
+    def holds(self, column: int, cell: object) -> Mask:
+        same = self.columns[column] == cell
+        return same if isinstance(same, np.ndarray) else same.to_numpy(bool, na_value=False)
 
     def grid(self) -> list[list[Any]]:
         return [list(row) for row in zip(*map(as_objects, self.columns), strict=True)]

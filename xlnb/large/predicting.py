@@ -5,7 +5,7 @@ from functools import partial
 
 from xlnb.cells.table import Table
 from xlnb.errors import DataError, FileError
-from xlnb.files.delimited import csv_bytes
+from xlnb.files.csv_writing import csv_bytes
 from xlnb.files.output import Output
 from xlnb.files.predictions import predictions, write_csv
 from xlnb.large.cluster import Part, Progress, each_part
@@ -14,7 +14,7 @@ from xlnb.model.model import NaiveBayes
 
 def _scored(model: NaiveBayes, table: Table) -> tuple[list[str], bytes, list[str]]:
     scored = predictions(model, table)
-    return scored.header, scored.csv_rows(), scored.failures
+    return scored.header, scored.csv(with_header=False), scored.failures
 
 
 def predict_parts(
