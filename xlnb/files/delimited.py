@@ -16,6 +16,8 @@ _SAMPLE_LINES = 60
 _SAMPLE_CHARACTERS = 200_000
 # Rows far down a file may be this much wider than the first ones before it is refused.
 _SPARE_COLUMNS = 2
+# Reading in chunks saves memory, but older pandas cuts a chunk's first row short in silence.
+_CHECKS_EVERY_CHUNK = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
 
 
 def decode(content: bytes) -> str:
@@ -51,6 +53,7 @@ def read_delimited(text: str) -> RawSheet:
             na_values=[""],
             skip_blank_lines=False,
             skipinitialspace=True,
+            low_memory=_CHECKS_EVERY_CHUNK,
         )
     except pd.errors.ParserError as error:
         cause = str(error).strip().removeprefix("Error tokenizing data. C error: ")
