@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from xlnb.cells import spelling
+from xlnb.cells import arrow_text, spelling
 from xlnb.cells.column import Column
 from xlnb.cells.packing import Packed, RangeColumn
 from xlnb.cells.spelling import Conventions
@@ -29,16 +29,19 @@ from xlnb.errors import listing, quote
 from xlnb.types import Floats, Ints, Mask
 
 _FEW_TEXTS = 500
-# Below this, making Python objects of a Series costs less than one call to pandas.
+# Below this, making Python objects of Arrow text costs less than the calls to Arrow.
 _FEW_ROWS = 400
-_FIRST_ROWS = 20
 
 
 def as_objects(cells: Any) -> Any:
     """A column's cells as an array of Python objects, with None for a missing one."""
     if isinstance(cells, RangeColumn):
         return cells.objects()
-    return cells if isinstance(cells, np.ndarray) else cells.to_numpy(dtype=object, na_value=None)
+    if isinstance(cells, np.ndarray):
+        return cells
+    if arrow_text.is_arrow_text(cells):
+        return arrow_text.objects(cells)
+    return cells.to_numpy(dtype=object, na_value=None)
 
 
 def read_column(cells: Any, assumed: Conventions) -> Column:
@@ -69,10 +72,13 @@ def _is_number_type(kind: type) -> bool:
     return kind is not bool and issubclass(kind, Real | Decimal)
 
 
+def _are_odd(numbers: Floats) -> Mask:
+    """Which can be an error code, infinite, or an identifier too long for a float."""
+    return (numbers <= COM_ERROR_BASE / 2) | (numbers >= LARGEST_WHOLE)
+
+
 def _are_ordinary(numbers: Floats) -> bool:
-    """Whether none can be an error code, infinite, or an identifier too long for a float."""
-    lowest = np.fmin.reduce(numbers, initial=0)
-    return bool(lowest > COM_ERROR_BASE / 2 and np.fmax.reduce(numbers, initial=0) < LARGEST_WHOLE)
+    return not np.count_nonzero(_are_odd(numbers))
 
 
 def _read_series(series: "pd.Series[Any]", assumed: Conventions) -> Column:
@@ -84,42 +90,24 @@ def _read_series(series: "pd.Series[Any]", assumed: Conventions) -> Column:
     elif dtype.kind == "M":
         elapsed = series.dt.tz_localize(None).dt.as_unit("us") - spelling.EPOCH
         return Column((elapsed / spelling.DAY).to_numpy(float, na_value=np.nan), None, [None])
-    elif dtype.type is str and len(series) < _FEW_ROWS:
-        texts = [c if isinstance(c, str) else None for c in np.asarray(series.array).tolist()]
-        return _read_packed(Packed(texts), series, assumed)
-    elif "point" in assumed and is_arrow_text(series) and (column := _read_spelled(series)):
-        return column
+    elif arrow_text.is_arrow_text(series):
+        if len(series) >= _FEW_ROWS:
+            return _read_arrow_text(series, assumed)
     elif dtype.type is not np.object_:
-        return _from_codes(*_coded(series), assumed)
+        codes, distinct = series.array.factorize()
+        return _from_codes(codes + 1, np.asarray(distinct, dtype=object).tolist(), assumed)
     return read_column(as_objects(series), assumed)
 
 
-def _coded(series: "pd.Series[Any]") -> tuple[Ints, list[Any]]:
-    codes, distinct = series.array.factorize()
-    return codes + 1, np.asarray(distinct, dtype=object).tolist()
-
-
-def is_arrow_text(cells: Any) -> bool:
-    return cells.dtype.type is str and getattr(cells.dtype, "storage", "").startswith("pyarrow")
-
-
-def plain_numbers_in(texts: "pd.Series[str]") -> Mask:
-    return texts.str.fullmatch(spelling.PLAIN_NUMBER.pattern, na=False).to_numpy(bool)
-
-
-def _read_spelled(texts: "pd.Series[str]") -> Column | None:
-    """Numbers as a CSV file spells them, read by Arrow. None if the column is anything else."""
-    first = map(texts.array.__getitem__, range(_FIRST_ROWS))
-    if not spelling.PLAIN_NUMBER.fullmatch(next((c for c in first if isinstance(c, str)), "0")):
-        return None
-    is_number = plain_numbers_in(texts)
-    parsed = texts.where(is_number).astype("float64[pyarrow]")
-    numbers: Floats = np.asarray(parsed.to_numpy(float, na_value=np.nan))
-    codes, others = _coded(texts.mask(is_number))
-    # Any other digits might show that the column's decimal mark is not the point.
-    if not is_number.any() or spelling.has_digit("".join(others)):
-        return None
-    return _from_codes(codes, others, spelling.USUAL, True).with_numbers(numbers, is_number)
+def _read_arrow_text(texts: "pd.Series[str]", assumed: Conventions) -> Column:
+    if "point" in assumed and arrow_text.may_be_numbers(texts):
+        is_number = arrow_text.plain_numbers_in(texts)
+        codes, others = arrow_text.coded(texts.mask(is_number))
+        # Any other digits might show that the column's decimal mark is not the point.
+        if is_number.any() and not spelling.has_digit("".join(others)):
+            rest = _from_codes(codes, others, assumed, among_numbers=True)
+            return rest.with_numbers(arrow_text.as_numbers(texts.where(is_number)), is_number)
+    return _from_codes(*arrow_text.coded(texts), assumed)
 
 
 def _read_mixed(cells: NDArray[Any], assumed: Conventions) -> Column:
@@ -128,7 +116,7 @@ def _read_mixed(cells: NDArray[Any], assumed: Conventions) -> Column:
     is_number = np.array(list(map(_is_number_type, types)))[type_codes]
     numbers = np.full(len(cells), np.nan)
     numbers[is_number] = cells[is_number].astype(float)
-    is_number &= (numbers > COM_ERROR_BASE / 2) & (numbers < LARGEST_WHOLE)
+    is_number &= ~(_are_odd(numbers) | np.isnan(numbers))
     others = cells.copy()
     others[is_number] = None
     codes, distinct = pd.factorize(others)

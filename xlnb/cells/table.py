@@ -145,7 +145,7 @@ class Table:
 
     def raw_cells(self, name: str, rows: Ints) -> list[Any]:
         cells = self.cells[self.place(name)]
-        if isinstance(cells, pd.Series) and isinstance(cells.dtype, pd.StringDtype):
+        if isinstance(cells, pd.Series) and cells.dtype.type is str:
             return list(map(cells.array.__getitem__, rows.tolist()))  # quicker, for a few
         return list(cells.take(rows).tolist())
 

@@ -12,7 +12,8 @@ import pyarrow as pa
 import pyarrow.csv
 
 from xlnb.cells import spelling
-from xlnb.cells.reading import as_objects, is_arrow_text, plain_numbers_in
+from xlnb.cells.arrow_text import is_arrow_text, plain_numbers_in
+from xlnb.cells.reading import as_objects
 
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
 _ROWS_AT_ONCE = 20_000

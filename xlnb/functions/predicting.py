@@ -71,6 +71,7 @@ def _scored(
     empty_rows = table.empty_rows(next(iter(model.inputs), None)).tolist()
     del table  # its memory is needed for the result
     result = _as_lists(present(shares))
+    del shares
     for at, message in failures.items():
         result[at] = [fit(FAILURE_PREFIX + message), *[""] * (len(header) - 1)]
     for at in empty_rows:

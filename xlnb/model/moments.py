@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
@@ -27,7 +26,7 @@ class ClassOrder:
         self.sizes = np.bincount(codes)
         ends = self.sizes.cumsum()
         self.starts, self.spares = ends - self.sizes, ends - 1
-        self.spans = list(pairwise([0, *ends.tolist()]))
+        self.spans = list(zip(self.starts.tolist(), self.spares.tolist(), strict=True))
         self.weights = None if weights is None else weights.take(self.rows, mode="clip")
 
 
@@ -43,7 +42,7 @@ class Moments:
         for column, row in zip(columns, self.values, strict=True):
             column.take(order.rows, out=row, mode="clip")
         self.values[:, order.spares] = np.nan
-        self.weights = None if order.weights is None else np.empty_like(self.values)
+        self.weights = None if order.weights is None else np.zeros_like(self.values)
         for start, end in order.spans:
             part = self.values[:, start:end]
             if self.weights is not None and order.weights is not None:

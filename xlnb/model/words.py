@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -36,7 +36,7 @@ class _Run(NamedTuple):
     """The words of a few consecutive values. Each value opens with the code 0, so none is empty."""
 
     values: slice
-    codes: NDArray[np.int32]  # places in the vocabulary, counted from 1
+    codes: NDArray[Any]  # places in the vocabulary, counted from 1
     starts: Ints
 
     @property
@@ -101,7 +101,7 @@ class Splitter:
         if self.once_each:
             codes = pd.unique((codes == 0).cumsum(dtype=np.int64) * len(code_of) + codes)
             codes %= len(code_of)
-        return _Run(part, codes.astype(np.int32), (codes == 0).nonzero()[0])
+        return _Run(part, codes.astype(np.min_scalar_type(len(code_of))), (codes == 0).nonzero()[0])
 
     def _split(self, text: str) -> list[str]:
         if self.as_sklearn:
