@@ -10,6 +10,8 @@ import pandas as pd
 from xlnb.cells.values import Fault, Value, as_number
 from xlnb.types import Floats, Ints, Mask, T
 
+_SMALL_RANGE = 16
+
 
 class Column:
     """Each row is a number, or else a code into `others`, whose first entry is the blank."""
@@ -49,7 +51,7 @@ class Column:
     def levels(self) -> tuple[Ints, list[Value]]:
         """A code for every row, and the values coded. Spellings of one value stay apart.
 
-        Rows taken from a column keep its values, so some may be unused.
+        Some values may be unused: rows taken from a column keep all of its values.
         """
         if self._numbers is None:
             assert self._codes is not None
@@ -62,6 +64,8 @@ class Column:
             whole, rows = self._taken_from
             return whole.levels[0][rows], whole.levels[1]
         assert self._numbers is not None
+        if self._codes is None and (levels := _as_small_range(self._numbers)):
+            return levels
         codes, distinct = pd.factorize(self._numbers)
         if self._codes is None:
             codes += 1
@@ -131,3 +135,18 @@ class Column:
         return dict(
             zip(rows.tolist(), map(faulty.__getitem__, self._codes[rows].tolist()), strict=True)
         )
+
+
+def _as_small_range(numbers: Floats) -> tuple[Ints, list[Value]] | None:
+    """Flags, ratings and small counts are their own codes, which is quicker than hashing."""
+    if np.count_nonzero(numbers < 0):
+        return None
+    highest = np.fmax.reduce(numbers, initial=0)
+    if highest > _SMALL_RANGE:
+        return None
+    filled = np.fmax(numbers, -1)
+    codes = filled.astype(np.intp)
+    if np.count_nonzero(codes != filled):
+        return None
+    codes += 1
+    return codes, [None, *map(float, range(int(highest) + 1))]

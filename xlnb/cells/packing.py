@@ -1,10 +1,11 @@
 """Python objects into arrays, before anything is decided about what they mean."""
 
+import math
 import struct
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import reduce
-from itertools import count
+from itertools import count, groupby
 from operator import iadd, itemgetter
 from typing import Any
 
@@ -15,9 +16,9 @@ from xlnb.types import Floats, Ints, RawGrid
 
 # So many cells stay in the processor's cache while each of their columns is packed in turn.
 _CELLS_AT_ONCE = 60_000
-# Packed as floats, 0 and 1 both hold these bytes. Without them, no cell was TRUE or FALSE.
-_ROUND_NUMBER = bytes(6)
-(_BLANK,) = struct.unpack("d", b"\xff" * 8)  # a NaN without them
+# Looking at the types of so few cells is quicker than ruling out 0 and 1.
+_FEW_CELLS = 200
+TRUTH_TYPES = frozenset({bool, np.bool_})
 _NUMBER_TYPES = {float, int, np.float64, np.int64, type(None)}
 
 
@@ -30,7 +31,7 @@ class Packed:
     def __init__(self, cells: Sequence[Any]) -> None:
         first = None
         for first in cells:
-            if first is not None and (type(first) is not str or first):
+            if not _is_blank(first):
                 break
         self.is_coded = type(first) not in _NUMBER_TYPES
         # Numbers turned out to have something else among them.
@@ -44,10 +45,9 @@ class Packed:
             return
         if self.is_coded:
             self._content += packed_codes(cells, self._code_of)
-            return
-        try:
-            self._content += _packed_numbers(cells)
-        except struct.error:
+        elif content := _packed_numbers(cells):
+            self._content += content
+        else:
             self.is_mixed = True
 
     def numbers(self) -> Floats:
@@ -65,6 +65,14 @@ class Packed:
         return codes, distinct
 
 
+def is_nan(cell: object) -> bool:
+    return isinstance(cell, float) and cell != cell
+
+
+def _is_blank(cell: object) -> bool:
+    return not cell if type(cell) is str else cell is None or is_nan(cell)
+
+
 def _packed(code: str, numbers: Sequence[Any]) -> bytes:
     """Three times as fast as numpy at this."""
     return struct.Struct(f"{len(numbers)}{code}").pack(*numbers)
@@ -76,13 +84,21 @@ def packed_codes(cells: Sequence[Any], code_of: dict[Any, int]) -> bytes:
     return _packed("n", codes if len(cells) > 1 else [codes])
 
 
-def _packed_numbers(cells: Sequence[Any]) -> bytes:
+def _packed_numbers(cells: Sequence[Any]) -> bytes | None:
+    """None unless every cell is a number or blank."""
     try:
         content = _packed("d", cells)
     except struct.error:
-        content = _packed("d", [_BLANK if cell is None else cell for cell in cells])
-    if _ROUND_NUMBER in content and not {bool, np.bool_}.isdisjoint(map(type, cells)):
-        raise struct.error
+        cells = [math.nan if cell is None else cell for cell in cells]
+        try:
+            content = _packed("d", cells)
+        except struct.error:
+            return None
+    # TRUE and FALSE have passed for 1 and 0.
+    numbers = np.frombuffer(content)
+    is_suspect = len(cells) < _FEW_CELLS or np.count_nonzero((numbers == 0) | (numbers == 1))
+    if is_suspect and not TRUTH_TYPES.isdisjoint(dict(groupby(cells, type))):
+        return None
     return content
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from xlnb.cells import arrow_text, spelling
 from xlnb.cells.column import Column
-from xlnb.cells.packing import Packed, RangeColumn
+from xlnb.cells.packing import TRUTH_TYPES, Packed, RangeColumn, is_nan
 from xlnb.cells.spelling import Conventions
 from xlnb.cells.values import (
     COM_ERROR_BASE,
@@ -59,8 +59,12 @@ def _read_packed(packed: Packed, cells: Any, assumed: Conventions) -> Column:
     if packed.is_coded:
         codes, distinct = packed.codes()
         types = set(map(type, distinct))
-        if bool in types or np.bool_ in types:
-            types = set(map(type, as_objects(cells)))
+        if types != {str}:
+            # A number equal to TRUE or FALSE would not be among the distinct cells.
+            seen = distinct if TRUTH_TYPES.isdisjoint(types) else as_objects(cells)
+            types = set(map(type, seen))
+            if float in types:
+                types = {type(cell) for cell in seen if not is_nan(cell)}
         if types == {str} or not any(map(_is_number_type, types)):
             return _from_codes(codes, distinct, assumed)
     elif not packed.is_mixed and _are_ordinary(numbers := packed.numbers()):
@@ -93,7 +97,9 @@ def _read_series(series: "pd.Series[Any]", assumed: Conventions) -> Column:
     elif arrow_text.is_arrow_text(series):
         if len(series) >= _FEW_ROWS:
             return _read_arrow_text(series, assumed)
-    elif dtype.type is not np.object_:
+    elif dtype.type is np.object_:
+        return read_column(series.to_numpy(), assumed)
+    else:
         codes, distinct = series.array.factorize()
         return _from_codes(codes + 1, np.asarray(distinct, dtype=object).tolist(), assumed)
     return read_column(as_objects(series), assumed)

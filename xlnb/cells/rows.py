@@ -1,6 +1,7 @@
 """What a model asks of the rows that it scores, and the answers for a single row."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Protocol
@@ -19,6 +20,9 @@ class Rows(Protocol):
 
     def numbers(self, name: str) -> Floats | float:
         """Each row's number; NaN where it is missing."""
+
+    def rank(self, name: str, edges: list[float]) -> Ints | int:
+        """How many of the ascending edges each row's number is above; all if it is missing."""
 
     def by_number(self, name: str, score: Callable[[Floats | float], Floats]) -> Floats | float:
         """`score` of each row's number, given as a column vector; 0 where it is missing."""
@@ -61,6 +65,8 @@ class OneRow:
 
     def lookup(self, name: str, index: Mapping[Key, int], absent: int) -> int:
         cell = self.cells[self.places[name]]
+        if type(cell) is float and cell in index:
+            return index[cell]
         key = _plain_key(cell) if type(cell) is str else None
         return index.get(key or key_of(self.value(name)), absent)
 
@@ -70,6 +76,10 @@ class OneRow:
         if isinstance(number, Fault):
             raise DataError(fault_message(number, name, self.row_name))
         return number
+
+    def rank(self, name: str, edges: list[float]) -> int:
+        number = self.numbers(name)
+        return len(edges) if math.isnan(number) else bisect_left(edges, number)
 
     def by_number(self, name: str, score: Callable[[Floats | float], Floats]) -> Floats | float:
         number = self.numbers(name)

@@ -17,6 +17,9 @@ from xlnb.cells.values import Key, Value, fault_message, fold, keys_of, name_of
 from xlnb.errors import DataError, quote, unknown_name
 from xlnb.types import Floats, Ints, RawGrid, T
 
+# Comparing many rows with each of a few edges is quicker than a search for each row.
+_FEW_EDGES, _MANY_ROWS = 12, 1000
+
 
 def column_names(header: Iterable[object]) -> list[str]:
     return [name_of(cell) or f"Column {at}" for at, cell in enumerate(header, 1)]
@@ -175,6 +178,13 @@ class Table:
 
     def numbers(self, name: str) -> Floats:
         return self.column(name).numbers
+
+    def rank(self, name: str, edges: list[float]) -> Ints:
+        numbers = self.numbers(name)
+        if len(edges) > _FEW_EDGES or len(numbers) < _MANY_ROWS:
+            return np.array(edges).searchsorted(numbers)  # NaN sorts last
+        within = np.add.reduce(numbers <= np.array(edges)[:, None], dtype=np.uint8)
+        return np.subtract(len(edges), within, dtype=np.intp)
 
     def by_number(self, name: str, score: Callable[[Floats | float], Floats]) -> Floats:
         numbers = self.numbers(name)

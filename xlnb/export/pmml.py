@@ -126,7 +126,7 @@ def _group_fields(feature: Counted) -> list[Any]:
     """Fields of which the last names the row's group."""
     names, source, fields = _group_names(feature), feature.name, []
     if isinstance(feature, Bins):
-        edges = [-_HUGE, *feature.edges[:-1].tolist(), _HUGE]
+        edges = [-_HUGE, *feature.edges[:-1], _HUGE]
         has_blank = len(names) == len(edges)
     else:
         assert isinstance(feature, Category)

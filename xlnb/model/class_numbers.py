@@ -63,11 +63,14 @@ class ClassNumbers:
 
     @cached_property
     def distinct(self) -> Floats:
-        pooled = self.pooled
-        is_new = pooled[1:] != pooled[:-1]
-        if np.count_nonzero(is_new) == len(is_new):
-            return pooled
-        return np.concatenate([pooled[:1], pooled[1:][is_new]])
+        values = self._moments.values[self._place][self._moments.are_new[self._place]]
+        values.sort()
+        return values[np.concatenate([[True], values[1:] != values[:-1]])[: len(values)]]
+
+    @property
+    def distinct_at_least(self) -> int:
+        """A quick lower bound."""
+        return self._moments.most_distinct[self._place]
 
     def counts_up_to(self, edges: Floats) -> Floats:
         """For each class and edge, the count at or below the edge."""

@@ -67,7 +67,11 @@ class Counted(Feature):
         places = self.places(rows)
         if isinstance(places, np.ndarray):
             return self.log_shares.take(places, 1).T
-        return self.log_shares[:, places]
+        return self._by_group[places]
+
+    @cached_property
+    def _by_group(self) -> Floats:
+        return self.log_shares.T.copy()
 
     def table(self, show: str) -> Grid:
         if show == "probability":

@@ -20,7 +20,8 @@ _Counted: TypeAlias = tuple[list[float], float]
 
 def cuts_above(numbers: ClassNumbers, values: Floats) -> Floats:
     """A cut halfway between each of the values and the next value in the column."""
-    above = numbers.pooled.take(numbers.pooled.searchsorted(values, "right")).tolist()
+    column = numbers.pooled if numbers.distinct_at_least > CANDIDATES else numbers.distinct
+    above = column.take(column.searchsorted(values, "right")).tolist()
     halfway = (low / 2 + high / 2 for low, high in zip(values.tolist(), above, strict=True))
     # A sheet keeps 15 digits, and the model must survive being stored in one.
     return np.array(sorted({float(f"{cut:.15g}") for cut in halfway}))
@@ -33,15 +34,13 @@ def _even_ranks(size: int) -> Ints:
 
 def candidates(numbers: ClassNumbers) -> Floats:
     """Ascending values to try a cut above, ending with the largest value."""
-    pooled = numbers.pooled
-    if len(pooled) <= CANDIDATES:
+    if numbers.distinct_at_least <= CANDIDATES and len(numbers.distinct) <= CANDIDATES:
         return numbers.distinct
+    pooled = numbers.pooled
     ranks = pooled.take(_even_ranks(len(pooled)))
     is_tied = ranks[1:] == ranks[:-1]
     if not np.count_nonzero(is_tied):
         return ranks
-    if len(numbers.distinct) <= CANDIDATES:
-        return numbers.distinct
     # The value just below a heavy tie is a candidate too, so that the tie can stand alone.
     return np.union1d(ranks, pooled[np.maximum(pooled.searchsorted(ranks[1:][is_tied]) - 1, 0)])
 

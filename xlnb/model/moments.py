@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from xlnb.types import Floats, Ints
+from xlnb.types import Floats, Ints, Mask
 
 _SLIGHT_SKEW = 0.2
 _FEWEST_TO_TEST = 8
@@ -83,6 +83,17 @@ class Moments:
     @cached_property
     def sizes(self) -> list[float]:
         return np.maximum(self.counts.sum(axis=1), self.lengths.sum(axis=1)).tolist()
+
+    @cached_property
+    def are_new(self) -> Mask:
+        """Which values differ from the one before them in their class."""
+        are_new = ~self._missing
+        are_new[:, 1:] &= self.values[:, 1:] != self.values[:, :-1]
+        return are_new
+
+    @cached_property
+    def most_distinct(self) -> list[int]:
+        return np.add.reduceat(self.are_new, self.order.starts, 1, np.intp).max(axis=1).tolist()
 
     @cached_property
     def _centred(self) -> tuple[Floats, Floats, Floats]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -120,7 +121,7 @@ def labelled_sample(
     cells = column.levels[1]
     blanks, *totals = np.bincount(codes, minlength=len(cells)).tolist()
     if not label_is_category:
-        _refuse_measurement(label, cells[1:], totals)
+        _refuse_measurement(label, list(compress(cells[1:], totals)), totals)
     values, groups = spellings.in_use([0, *totals])
     limits.require_at_most(
         limits.CLASSES, len(groups), f"classes in {quote(label)}", "Is that the right label?"

@@ -1,5 +1,6 @@
 """Counts for ranges of a number. A range includes its upper edge."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -29,8 +30,8 @@ def upper_edge(cut: float) -> float:
     return cut + abs(cut) * 5e-15
 
 
-def upper_edges(cuts: Floats) -> Floats:
-    return np.array([*map(upper_edge, cuts.tolist()), np.inf])
+def upper_edges(cuts: Floats) -> list[float]:
+    return [*map(upper_edge, cuts.tolist()), math.inf]
 
 
 @dataclass(eq=False)
@@ -69,9 +70,9 @@ class Bins(Counted):
         cls, sample: Sample, name: str, cuts: Floats, bin_names: list[str], with_blanks: bool
     ) -> Self:
         numbers = sample.numbers(name)
-        counts = numbers.counts_up_to(upper_edges(cuts)).T
+        counts = numbers.counts_up_to(np.array(upper_edges(cuts))).T
         counts[1:] = counts[1:] - counts[:-1]
-        if with_blanks and len(numbers.pooled) < sample.table.size:
+        if with_blanks and sum(map(len, numbers.values)) < sample.table.size:
             blanks = np.maximum(sample.class_counts - numbers.counts, 0)
             counts = np.vstack([counts, blanks])
         return cls(name, sample.settings, counts, cuts, bin_names)
@@ -127,12 +128,12 @@ class Bins(Counted):
         return groups[: len(self.counts)]
 
     @cached_property
-    def edges(self) -> Floats:
+    def edges(self) -> list[float]:
         return upper_edges(self.cuts)
 
     def places(self, rows: Rows) -> Ints | int:
-        # NaN sorts after infinity: into the blank's row if there is one, or else out of the table.
-        return self.edges.searchsorted(rows.numbers(self.name))
+        # A blank goes into the blank's row if there is one, or else out of the table.
+        return rows.rank(self.name, self.edges)
 
     def describe(self, row: OneRow) -> str:
         value, group = super().describe(row), self.groups[self.places(row)]

@@ -69,7 +69,7 @@ class Conditions:
 
     def _add_cuts(self, feature: Feature, sample: Sample) -> tuple[Ints, int]:
         cuts = equal_frequency_cuts(sample.numbers(feature.name), _FINE)
-        places = upper_edges(cuts).searchsorted(sample.table.numbers(feature.name))
+        places = sample.table.rank(feature.name, upper_edges(cuts))
         slots = np.arange(len(cuts) + 2)
         has_number, step = slots <= len(cuts), max(len(cuts) // _COARSE_CUTS, 1)
         for at, cut in enumerate(cuts.tolist()):
