@@ -2,13 +2,14 @@
 
 import sys
 
-from benchmarks import accuracy, calls, commands, scale
+from benchmarks import accuracy, calls, commands, public_speed, scale
 
 SECTIONS = {
     "training": calls.training,
     "blocks": calls.blocks,
     "row": calls.one_row,
     "evaluation": calls.evaluation,
+    "public": public_speed.public_speed,
     "xlwings": commands.through_xlwings,
     "commands": commands.beside_a_script,
     "memory": commands.memory,

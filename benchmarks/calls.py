@@ -22,30 +22,36 @@ MOST_CELLS = 20_000_000
 class Case:
     """One input as a DataFrame and a grid, and how the peer takes each."""
 
-    def __init__(self, shape, rows):
-        self.shape, self.rows = shape, rows
-        self.frame = make_texts(rows) if shape == TEXT else make_frame(SHAPES[shape], rows)
-        self.table = self.frame.drop(columns=LABEL)
+    def __init__(self, frame, categories=None):
+        """The frame has so many category columns first, and its label last. Text has no count."""
+        self.frame, self.categories = frame, categories
+        self.table, self.is_text = frame.drop(columns=LABEL), categories is None
+
+    @classmethod
+    def generated(cls, shape, rows):
+        if shape == TEXT:
+            return cls(make_texts(rows))
+        return cls(make_frame(SHAPES[shape], rows), SHAPES[shape].categories)
 
     @cached_property
     def grid(self):
         return as_grid(self.frame)
 
     def peer(self):
-        if self.shape == TEXT:
+        if self.is_text:
             return make_pipeline(CountVectorizer(), MultinomialNB())
-        return MixedNB(SHAPES[self.shape].categories)
+        return MixedNB(self.categories)
 
     def from_frame(self, rows=slice(None)):
         table = self.table[rows]
-        return table["message"] if self.shape == TEXT else table, self.frame[LABEL]
+        return table["message"] if self.is_text else table, self.frame[LABEL]
 
     def from_grid(self, grid):
         cells, labels = split_grid(grid)
-        return cells[:, 0] if self.shape == TEXT else cells, labels
+        return cells[:, 0] if self.is_text else cells, labels
 
     def target(self, usual):
-        return TEXT_TARGET if self.shape == TEXT else usual
+        return TEXT_TARGET if self.is_text else usual
 
 
 def _by_shape_and_size(pairs_of, target, most_cells=MOST_CELLS):
@@ -54,7 +60,7 @@ def _by_shape_and_size(pairs_of, target, most_cells=MOST_CELLS):
         width = 16 if shape == TEXT else SHAPES[shape].categories + SHAPES[shape].numbers
         cells = []
         for rows in SIZES:
-            case = Case(shape, rows) if rows * width <= most_cells else None
+            case = Case.generated(shape, rows) if rows * width <= most_cells else None
             ratios = [ratio(*pair) for pair in pairs_of(case)] if case else []
             cells.append(" / ".join(against(case.target(target), each) for each in ratios))
         print_row(shape, *cells)
@@ -90,7 +96,7 @@ def blocks():
     _by_shape_and_size(scoring_pairs, 2)
 
 
-def _one_row_times(case, calls):
+def one_row_times(case, calls):
     model, peer = xlnb.train(case.frame, LABEL), case.peer().fit(*case.from_grid(case.grid))
     rows = case.grid[1 : calls + 1]
     models = [fresh(model.to_grid()) for _ in rows]
@@ -110,8 +116,8 @@ def _one_row_times(case, calls):
 def one_row(calls=50):
     print_header("Input", "Worksheet function", "Its time", "Python, from a one-row DataFrame")
     for shape in (*SHAPES, TEXT):
-        case = Case(shape, 900)
-        (ours, theirs), (in_python, peer_in_python) = _one_row_times(case, calls)
+        case = Case.generated(shape, 900)
+        (ours, theirs), (in_python, peer_in_python) = one_row_times(case, calls)
         print_row(
             shape,
             against(case.target(30), theirs / ours),
@@ -120,7 +126,7 @@ def one_row(calls=50):
         )
 
 
-def _evaluation_pairs(case):
+def evaluation_pairs(case):
     grid, (table, labels) = case.grid, case.from_frame()
     folds = min(10, int(labels.value_counts().min()))
     how = {
@@ -141,4 +147,4 @@ def _evaluation_pairs(case):
 
 
 def evaluation():
-    _by_shape_and_size(_evaluation_pairs, 10, most_cells=2_000_000)
+    _by_shape_and_size(evaluation_pairs, 10, most_cells=2_000_000)

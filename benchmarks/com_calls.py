@@ -58,4 +58,4 @@ def ratios(case):
 print_header("Rows", "Train", "Score a block", "One row")
 # xlwings reads a larger range in slices, which the faked range cannot give.
 for size in SIZES[:-1]:
-    print_row(f"{size:,}", *ratios(Case("mixed", size)))
+    print_row(f"{size:,}", *ratios(Case.generated("mixed", size)))

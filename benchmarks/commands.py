@@ -78,14 +78,14 @@ def peak_megabytes(work):
 
 def _peaks(case):
     for pair in (*training_pairs(case), *scoring_pairs(case)):
-        ours, theirs = map(peak_megabytes, pair)
-        yield ("{:.0f} / {:.0f}" if ours <= theirs else "**{:.0f} / {:.0f}**").format(ours, theirs)
+        ours, theirs = (round(peak_megabytes(work)) for work in pair)
+        yield f"{ours} / {theirs}" if ours <= theirs else f"**{ours} / {theirs}**"
 
 
 def memory():
     print_header("Input", "Train, grid", "Train, DataFrame", "Score, grid", "Score, DataFrame")
     for shape in (*SHAPES, TEXT):
-        print_row(shape, *_peaks(Case(shape, 100_000)))
+        print_row(shape, *_peaks(Case.generated(shape, 100_000)))
 
 
 def _filled_down(folder, rows):

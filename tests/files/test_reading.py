@@ -227,3 +227,11 @@ def test_a_workbook_too_large_unpacked_or_too_sparse_is_refused(xlnb_command, mo
     with zipfile.ZipFile("large.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", b" " * 2 * 10**6)
     assert "unpacked" in xlnb_command("recalc", "large.xlsx", fails=True).err
+
+
+def test_a_row_too_long_is_refused_even_where_pandas_starts_a_chunk(xlnb_command, tmp_path):
+    lines = ["x,y", *["a,A", "b,B"] * 70_000]
+    lines[2**17] = "a,A,,,lost"
+    (tmp_path / "data.csv").write_text("\n".join(lines))
+    result = xlnb_command("train", "data.csv", "--label", "y", "-o", "m.csv", fails=True)
+    assert "a row has too many cells" in result.err

@@ -80,6 +80,22 @@ def test_text_stays_text(xlnb_command, tmp_path):
     assert sheets.values("again.xlsx")["Model"][8:18] == sheets.values("m.xlsx")["Model"][8:18]
 
 
+def test_a_long_csv_file_keeps_its_cells_and_is_quoted_only_where_it_must_be(
+    xlnb_command, tmp_path
+):
+    # Rows are written 20,000 at a time, and only the second run needs quotes.
+    notes = ["-1.50"] * 45_000
+    notes[25_000], notes[44_000] = 'a "b", c\nd', "-x"
+    with (tmp_path / "new.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([["Note", *TENNIS[0][:4]], *([n, *QUERY] for n in notes)])
+    xlnb_command("predict", "model.xlsx", "new.csv", "-o", "out.csv")
+    text = (tmp_path / "out.csv").read_bytes().decode()
+    _, *rows = csv.reader(io.StringIO(text, newline=""))
+    assert [row[0] for row in rows] == [*notes[:44_000], "'-x", *notes[44_001:]]
+    assert [float(row[6]) for row in rows] == approx([3025 / 4201] * len(notes))
+    assert (text.count('"'), text.count("\r\n")) == (6, len(notes) + 1)
+
+
 def test_our_own_output_is_replaced_but_an_edited_file_or_the_input_is_not(xlnb_command):
     xlnb_command(*TRAIN, "--alpha", "2")
     assert "also the input" in xlnb_command(*TRAIN[:-1], "tennis.xlsx", fails=True).err

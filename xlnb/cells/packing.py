@@ -59,9 +59,8 @@ class Packed:
         # The blank gets its 0 only now, since a dict with only text in it is quicker.
         if blank := self._code_of.get(None):
             del distinct[blank - 1]
-            codes = np.array([*range(blank), 0, *range(blank, len(distinct) + 1)], np.intp).take(
-                codes
-            )
+            recoding = [*range(blank), 0, *range(blank, len(distinct) + 1)]
+            codes = np.array(recoding, np.intp).take(codes)
         return codes, distinct
 
 

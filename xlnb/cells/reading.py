@@ -138,7 +138,7 @@ def _from_codes(
         return Column(np.array([np.nan, *map(float, distinct)])[codes], None, [None])
     values, remarks = _read_values(distinct, assumed)
     others = [v for v in values if v is not None and not isinstance(v, float)]
-    has_numbers = len(others) + values.count(None) < len(values)
+    has_numbers = float in map(type, values)
     if others and (has_numbers or among_numbers) and all(map(is_missing, others)):
         remarks += (f"Read as missing: {listing(sorted(set(map(text_of, others))))}",)
         others = []
@@ -171,6 +171,8 @@ def _read_values(
         else read_cell(cell, none)
         for cell in distinct
     ]
+    if set(map(type, values)) == {str}:
+        return values, ()
     unclear = [at for at, value in enumerate(values) if isinstance(value, Fault)]
     texts = [cell for cell in distinct if isinstance(cell, str)]
     if not unclear and "point" in assumed and "," not in "".join(t for t in texts if len(t) < 25):

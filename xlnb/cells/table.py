@@ -197,7 +197,7 @@ class Table:
         self, name: str, derive: Callable[[list[Value]], T], score: Callable[[T], Floats]
     ) -> Floats:
         codes, derived = self.column(name).derived(derive)
-        return score(derived).take(codes, axis=0)
+        return score(derived).T.take(codes, axis=-1).T  # class by class, as scores are kept
 
 
 class _Selection(Table):

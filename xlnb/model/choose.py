@@ -8,6 +8,7 @@ import numpy as np
 
 from xlnb.cells.column import Column
 from xlnb.cells.values import Value, fold, is_missing
+from xlnb.model.class_numbers import ClassNumbers
 from xlnb.model.reasons import Reason
 from xlnb.model.sample import Sample
 from xlnb.model.spellings import Spellings
@@ -98,7 +99,7 @@ def _kind_for_numbers(sample: Sample, name: str) -> tuple[str, Reason]:
     if lowest == numbers.highest and not _has_counted_blanks(sample, name):
         return "skip", Reason.CONSTANT
     is_few = False
-    if lowest.is_integer() and not np.count_nonzero(numbers.distinct != np.rint(numbers.distinct)):
+    if lowest.is_integer() and _may_be_codes(numbers):
         distinct = len(numbers.distinct)
         if distinct == size and _are_row_numbers(name, lowest, span, size * sample.rows_per_row):
             return "skip", Reason.ROW_NUMBERS
@@ -113,6 +114,14 @@ def _kind_for_numbers(sample: Sample, name: str) -> tuple[str, Reason]:
     if size < SMALL_TABLE:
         return "normal", Reason.SMALL_TABLE
     return ("normal", Reason.BELL) if numbers.fits_bell_curves else ("bins", Reason.NO_BELL)
+
+
+def _may_be_codes(numbers: ClassNumbers) -> bool:
+    """Whether they are whole, and might be either few or all different."""
+    fewest, most = numbers.distinct_bounds
+    if fewest > FEW_NUMBERS and most < numbers.size:
+        return False
+    return not np.count_nonzero(numbers.distinct != np.rint(numbers.distinct))
 
 
 def _are_row_numbers(name: str, lowest: float, span: float, size: float) -> bool:

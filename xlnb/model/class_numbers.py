@@ -68,9 +68,10 @@ class ClassNumbers:
         return values[np.concatenate([[True], values[1:] != values[:-1]])[: len(values)]]
 
     @property
-    def distinct_at_least(self) -> int:
-        """A quick lower bound."""
-        return self._moments.most_distinct[self._place]
+    def distinct_bounds(self) -> tuple[int, int]:
+        """The least and the most that the length of `distinct` can be. These need no sorting."""
+        by_class = self._moments.distinct_counts[self._place]
+        return max(by_class), sum(by_class)
 
     def counts_up_to(self, edges: Floats) -> Floats:
         """For each class and edge, the count at or below the edge."""

@@ -20,7 +20,7 @@ _Counted: TypeAlias = tuple[list[float], float]
 
 def cuts_above(numbers: ClassNumbers, values: Floats) -> Floats:
     """A cut halfway between each of the values and the next value in the column."""
-    column = numbers.pooled if numbers.distinct_at_least > CANDIDATES else numbers.distinct
+    column = numbers.pooled if numbers.distinct_bounds[0] > CANDIDATES else numbers.distinct
     above = column.take(column.searchsorted(values, "right")).tolist()
     halfway = (low / 2 + high / 2 for low, high in zip(values.tolist(), above, strict=True))
     # A sheet keeps 15 digits, and the model must survive being stored in one.
@@ -34,7 +34,7 @@ def _even_ranks(size: int) -> Ints:
 
 def candidates(numbers: ClassNumbers) -> Floats:
     """Ascending values to try a cut above, ending with the largest value."""
-    if numbers.distinct_at_least <= CANDIDATES and len(numbers.distinct) <= CANDIDATES:
+    if numbers.distinct_bounds[0] <= CANDIDATES and len(numbers.distinct) <= CANDIDATES:
         return numbers.distinct
     pooled = numbers.pooled
     ranks = pooled.take(_even_ranks(len(pooled)))
@@ -77,7 +77,8 @@ def entropy_cuts(columns: list[ClassNumbers]) -> list[Floats]:
     chosen: list[list[int]] = [[] for _ in columns]
     price = _FIRST_CUT_PRICE
     while spans := [span for span in spans if span.end - span.start > 1]:
-        splits, spans, price = list(_worthwhile_splits(running, spans, price)), [], 1.0
+        splits = list(_worthwhile_splits(running, spans, price))
+        spans, price = [], 1.0
         for (at, start, end), split in splits:
             chosen[at].append(split - firsts[at] - 1)
             spans += [_Span(at, start, split), _Span(at, split, end)]

@@ -92,8 +92,8 @@ class Moments:
         return are_new
 
     @cached_property
-    def most_distinct(self) -> list[int]:
-        return np.add.reduceat(self.are_new, self.order.starts, 1, np.intp).max(axis=1).tolist()
+    def distinct_counts(self) -> list[list[int]]:
+        return np.add.reduceat(self.are_new, self.order.starts, 1, np.intp).tolist()
 
     @cached_property
     def _centred(self) -> tuple[Floats, Floats, Floats]:

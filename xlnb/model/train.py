@@ -21,6 +21,8 @@ from xlnb.types import Cell
 
 # Short columns are learned together, since most of their cost is in each call to numpy.
 _CELLS_AT_ONCE = 100_000
+# The search for cuts needs memory for each class, however few the rows.
+_CELLS_PER_CLASS = 64
 # The columns of each kind and argument.
 _ByKind: TypeAlias = dict[tuple[str, str], list[str]]
 
@@ -97,7 +99,7 @@ def count(task: Task) -> NaiveBayes:
     sources: list[Source] = []
     features: list[Feature] = []
     joined: _ByKind = defaultdict(list)
-    step = max(_CELLS_AT_ONCE // sample.table.size, 1)
+    step = max(_CELLS_AT_ONCE // max(sample.table.size, _CELLS_PER_CLASS * len(sample.classes)), 1)
     for start in range(0, len(names), step):
         chosen, by_kind = _choose(task, names[start : start + step])
         sources += chosen

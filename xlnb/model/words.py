@@ -19,7 +19,7 @@ from xlnb.types import Floats, Ints, Mask
 # Stands between texts, so that all can be split in one pass. No folded text holds a capital.
 _NEXT_TEXT = "X"
 # So many texts are split at a time, since each word is a Python object until it is coded.
-_RUN = 2048
+_RUN = 1024
 _JOINERS = "\u200c\u200d"
 _ASCII_SPACING = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
 _OTHER_NON_WORD = re.compile(r"[^\x00-\x7f\w]")
@@ -37,7 +37,10 @@ class _Run(NamedTuple):
 
     values: slice
     codes: NDArray[Any]  # places in the vocabulary, counted from 1
-    starts: Ints
+
+    @property
+    def starts(self) -> Ints:
+        return (self.codes == 0).nonzero()[0]
 
     @property
     def sources(self) -> Ints:
@@ -74,10 +77,10 @@ class Words:
         terms = np.zeros((by_word.shape[1], len(by_word) + 1))
         terms[:, 1:] = by_word.T
         sums = np.empty((len(terms), len(self.is_blank)))
-        for values, codes, starts in self.runs:
-            places = codes.astype(np.intp)
+        for run in self.runs:
+            places, starts = run.codes.astype(np.intp), run.starts
             for at, by_code in enumerate(terms):
-                sums[at, values] = np.add.reduceat(by_code.take(places), starts)
+                sums[at, run.values] = np.add.reduceat(by_code.take(places), starts)
         return sums.T
 
 
@@ -101,7 +104,7 @@ class Splitter:
         if self.once_each:
             codes = pd.unique((codes == 0).cumsum(dtype=np.int64) * len(code_of) + codes)
             codes %= len(code_of)
-        return _Run(part, codes.astype(np.min_scalar_type(len(code_of))), (codes == 0).nonzero()[0])
+        return _Run(part, codes.astype(np.min_scalar_type(len(code_of))))
 
     def _split(self, text: str) -> list[str]:
         if self.as_sklearn:

@@ -179,7 +179,8 @@ class Text(Feature):
             return words.sum_by_value(known)
 
         start, per_word = self.terms
-        scores = start + summed(per_word)
+        scores = summed(per_word)
+        scores += start
         if self.method == "bernoulli" and not self.settings.alpha:
             certain = (self.shares == 1).astype(float)
             scores[summed(certain) < certain.sum(axis=0)] = -np.inf
