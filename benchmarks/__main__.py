@@ -1,5 +1,6 @@
 """Prints the tables of docs/benchmarks.md: `python -m benchmarks [SECTION ...]`."""
 
+import subprocess
 import sys
 
 from benchmarks import accuracy, calls, commands, public_speed, scale
@@ -21,6 +22,10 @@ SECTIONS = {
 
 if unknown := set(sys.argv[1:]) - set(SECTIONS):
     sys.exit(f"No section is named {unknown.pop()}. Choose from: {', '.join(SECTIONS)}.")
-for name in sys.argv[1:] or SECTIONS:
-    print(f"\n## {name}\n")
-    SECTIONS[name]()
+if len(sys.argv) == 2:
+    print(f"\n## {sys.argv[1]}\n")
+    SECTIONS[sys.argv[1]]()
+else:
+    # A process each, since a million rows leave the heap scattered for whatever is timed next.
+    for name in sys.argv[1:] or SECTIONS:
+        subprocess.run([sys.executable, "-m", "benchmarks", name], check=True)

@@ -29,7 +29,8 @@ def read_model(argument: Any) -> NaiveBayes:
     for known, model in _recent_models:
         if known == content:
             return model
-    model = from_grid(as_grid(argument))
+    # From a copy: marshal flags shared objects, so keeping the cells would change their bytes.
+    model = from_grid(as_grid(marshal.loads(content)))
     _recent_models[:] = [(content, model), *_recent_models[: _MODELS_KEPT - 1]]
     return model
 
