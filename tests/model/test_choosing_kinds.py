@@ -108,3 +108,8 @@ def test_kde_and_text_tables_stay_small():
     assert len(model.table("x")) <= 129
     assert len(model.table("t")) == 500
     assert model.table("t").index[0] == "common"
+
+
+def test_an_error_in_a_row_with_no_label_does_no_harm():
+    model = udfs.NB_TRAIN(one_column(["a", "#DIV/0!", "b", None], ["A", None, "B", "B"]), "y")
+    assert udfs.NB_TABLE(model, "x", "count")[1:] == [["a", 1, 0], ["b", 0, 1]]

@@ -58,7 +58,7 @@ LARGEST_WHOLE = 10**15
 _OUTER_SPACE = re.compile(
     r"^[\s\u200b\u2060\ufeff]+|(?<![\s\u200b\u2060\ufeff])[\s\u200b\u2060\ufeff]+$"
 )
-_SORT_RANKS: dict[type, int] = {float: 0, str: 1, bool: 2}
+_SORT_RANKS: dict[type, int] = {float: 0, str: 1, bool: 2, Fault: 3, type(None): 4}
 _TRUTH = {"true": True, "false": False}
 
 
@@ -153,8 +153,8 @@ def keys_of(values: list[Value]) -> list[Key]:
 
 
 def sort_rank(value: Value) -> int:
-    """Excel's ascending order: numbers, text, FALSE and TRUE, then blank."""
-    return _SORT_RANKS.get(type(value), 3)
+    """Excel's ascending order: numbers, text, FALSE and TRUE, errors, then blank."""
+    return _SORT_RANKS.get(type(value), 1)
 
 
 def sort_key(value: Value) -> tuple[int, Key]:
