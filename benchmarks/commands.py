@@ -37,14 +37,18 @@ def write_table(folder, rows, suffix):
     return path
 
 
+def _memory_cell(ours, theirs):
+    text = f"{ours:,.0f} / {theirs:,.0f}"
+    return text if ours <= theirs else f"**{text}**"
+
+
 def _compare(name, target, times, ours, theirs):
     ours, theirs = best_of(times, ours, theirs)
-    memory = f"{ours.megabytes:,.0f} / {theirs.megabytes:,.0f}"
     print_row(
         name,
         f"{ours.seconds:.2f} s",
         against(target, theirs.seconds / ours.seconds),
-        memory if ours.megabytes <= theirs.megabytes else f"**{memory}**",
+        _memory_cell(ours.megabytes, theirs.megabytes),
     )
 
 
@@ -78,8 +82,7 @@ def peak_megabytes(work):
 
 def _peaks(case):
     for pair in (*training_pairs(case), *scoring_pairs(case)):
-        ours, theirs = (round(peak_megabytes(work)) for work in pair)
-        yield f"{ours} / {theirs}" if ours <= theirs else f"**{ours} / {theirs}**"
+        yield _memory_cell(*(round(peak_megabytes(work)) for work in pair))
 
 
 def memory():

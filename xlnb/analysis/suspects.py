@@ -1,5 +1,7 @@
 """Columns that deserve suspicion: those that give the label away, and pairs that vote twice."""
 
+from itertools import compress
+
 import numpy as np
 
 from xlnb import limits
@@ -39,15 +41,17 @@ def column_warnings(model: NaiveBayes, sample: Sample) -> list[tuple[list[str], 
     for some in (features[start : start + step] for start in range(0, len(features), step)):
         evidence = _evidence_of_each(some, sample, len(model.classes))
         errors = ((evidence + model.log_start[:, None]).argmax(axis=1) != truth).sum(axis=1)
-        for feature, count, vote in zip(some, errors, _within_class(evidence, sample), strict=True):
-            if count < _GIVEAWAY * baseline_errors:
-                text = (
-                    f"{quote(feature.name)} gives the label away. If it is not known at prediction"
-                    " time, skip it."
-                )
-                found.append(([feature.name], text))
-            elif len(votes) < limits.RANKED_COLUMNS and not model.tuning:
-                votes[feature.name] = vote
+        gives_away = errors < _GIVEAWAY * baseline_errors
+        for feature in compress(some, gives_away):
+            text = (
+                f"{quote(feature.name)} gives the label away. If it is not known at prediction"
+                " time, skip it."
+            )
+            found.append(([feature.name], text))
+        room = 0 if model.tuning else limits.RANKED_COLUMNS - len(votes)
+        if voters := np.flatnonzero(~gives_away)[:room].tolist():
+            within = _within_class(evidence[voters], sample)
+            votes.update(zip((some[at].name for at in voters), within, strict=True))
     names = list(votes)
     stacked = np.array(list(votes.values())).reshape(len(names), len(truth) * len(model.classes))
     for i, j in np.argwhere(np.triu(stacked @ stacked.T, 1) > _TWICE).tolist():

@@ -58,18 +58,23 @@ def read_column(cells: Any, assumed: Conventions) -> Column:
 def _read_packed(packed: Packed, cells: Any, assumed: Conventions) -> Column:
     if packed.is_coded:
         codes, distinct = packed.codes()
-        types = set(map(type, distinct))
-        if types != {str}:
-            # A number equal to TRUE or FALSE would not be among the distinct cells.
-            seen = distinct if TRUTH_TYPES.isdisjoint(types) else as_objects(cells)
-            types = set(map(type, seen))
-            if float in types:
-                types = {type(cell) for cell in seen if not is_nan(cell)}
-        if types == {str} or not any(map(_is_number_type, types)):
+        if not _hold_numbers(distinct, cells):
             return _from_codes(codes, distinct, assumed)
     elif not packed.is_mixed and _are_ordinary(numbers := packed.numbers()):
         return Column(numbers, None, [None])
     return _read_mixed(as_objects(cells), assumed)
+
+
+def _hold_numbers(distinct: list[Any], cells: Any) -> bool:
+    types = set(map(type, distinct))
+    if types == {str}:
+        return False
+    # A number equal to TRUE or FALSE would not be among the distinct cells.
+    seen = distinct if TRUTH_TYPES.isdisjoint(types) else as_objects(cells)
+    types = set(map(type, seen))
+    if float in types:
+        types = {type(cell) for cell in seen if not is_nan(cell)}
+    return any(map(_is_number_type, types))
 
 
 def _is_number_type(kind: type) -> bool:
@@ -100,8 +105,7 @@ def _read_series(series: "pd.Series[Any]", assumed: Conventions) -> Column:
     elif dtype.type is np.object_:
         return read_column(series.to_numpy(), assumed)
     else:
-        codes, distinct = series.array.factorize()
-        return _from_codes(codes + 1, np.asarray(distinct, dtype=object).tolist(), assumed)
+        return _from_codes(*_factorized(series), assumed)
     return read_column(as_objects(series), assumed)
 
 
@@ -125,9 +129,13 @@ def _read_mixed(cells: NDArray[Any], assumed: Conventions) -> Column:
     is_number &= ~(_are_odd(numbers) | np.isnan(numbers))
     others = cells.copy()
     others[is_number] = None
-    codes, distinct = pd.factorize(others)
-    rest = _from_codes(codes + 1, distinct.tolist(), assumed, among_numbers=bool(is_number.any()))
+    rest = _from_codes(*_factorized(others), assumed, among_numbers=bool(is_number.any()))
     return rest.with_numbers(numbers, is_number)
+
+
+def _factorized(cells: Any) -> tuple[Ints, list[Any]]:
+    codes, distinct = pd.factorize(cells)
+    return codes + 1, np.asarray(distinct, dtype=object).tolist()
 
 
 def _from_codes(

@@ -71,8 +71,7 @@ class OneRow:
         return index.get(key or key_of(self.value(name)), absent)
 
     def numbers(self, name: str) -> float:
-        value = read_cell(self.cells[self.places[name]], self.conventions)
-        number = value if type(value) is float else as_number(value)
+        number = as_number(read_cell(self.cells[self.places[name]], self.conventions))
         if isinstance(number, Fault):
             raise DataError(fault_message(number, name, self.row_name))
         return number

@@ -149,7 +149,7 @@ def key_of(value: Value) -> Key:
 
 
 def keys_of(values: list[Value]) -> list[Key]:
-    return [fold(value) if type(value) is str else key_of(value) for value in values]
+    return list(map(key_of, values))
 
 
 def sort_rank(value: Value) -> int:

@@ -29,7 +29,7 @@ def load_model(path: Path) -> NaiveBayes:
     """The model table, wherever it stands in the file."""
     with reading(path):
         found = [
-            (f"{sheet.name} row {top + sheet.first_row}".strip(), sheet, top, left)
+            (f"{sheet.name} row {sheet.number(top)}".strip(), sheet, top, left)
             for sheet in sheets_of(path)
             for left in range(len(sheet.columns))
             for top in np.flatnonzero(sheet.holds(left, TITLE)).tolist()

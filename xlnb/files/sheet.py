@@ -37,7 +37,7 @@ class RawSheet:
         cells = (column[at] for column in self.columns)
         return [None if pd.isna(cell) else cell for cell in cells]
 
-    def cells(self, column: int, rows: Ints | slice) -> Any:
+    def cells(self, column: int, rows: Ints) -> Any:
         return as_objects(self.columns[column][rows])
 
     def holds(self, column: int, cell: object) -> Mask:

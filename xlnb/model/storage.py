@@ -25,22 +25,17 @@ _HEAD_OF = {feature.kind: head for head, feature in BLOCK_HEADS.items()}
 
 
 def to_grid(model: NaiveBayes) -> Grid:
-    text, width = TextWriter(), 2 + max(len(model.classes), 2)
-    head: Grid = [[TITLE, "format", float(FORMAT)], ["size"], ["label", text.cell(model.label)]]
-    head += [[text.cell(name), text.cell(value)] for name, value in model.settings.pairs()]
-    head.append(["classes", "", *map(text.cell, model.classes)])
-    blanks = [""] * (width - 2)
-    body: Grid = [
-        [line.tag, text.cell(line.value), *(line.numbers or blanks)] for line in _body(model)
-    ]
-    foot: Grid = []
+    text = TextWriter()
+    rows: Grid = [[TITLE, "format", float(FORMAT)], ["size"], ["label", text.cell(model.label)]]
+    rows += [[text.cell(name), text.cell(value)] for name, value in model.settings.pairs()]
+    rows.append(["classes", "", *map(text.cell, model.classes)])
+    rows += [[line.tag, text.cell(line.value), *(line.numbers or ())] for line in _body(model)]
     for source in model.sources:
-        foot.append(["column", text.cell(source.name), str(source.reason)])
-        for remark in source.remarks:
-            foot.append(["note", text.cell(remark)])
-    foot += [*text.long_lines, ["end"]]
-    rows = head + body + foot
-    head[1] += ["rows, columns", float(len(rows)), float(width)]
+        rows.append(["column", text.cell(source.name), str(source.reason)])
+        rows += [["note", text.cell(remark)] for remark in source.remarks]
+    rows += [*text.long_lines, ["end"]]
+    width = 2 + max(len(model.classes), 2)
+    rows[1] += ["rows, columns", float(len(rows)), float(width)]
     for row in rows:
         if len(row) < width:
             row += [""] * (width - len(row))

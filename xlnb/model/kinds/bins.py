@@ -44,35 +44,25 @@ class Bins(Counted):
 
     @classmethod
     def learn(cls, sample: Sample, names: list[str], argument: str) -> Self:
-        (name,) = names
-        bin_names: list[str] = []
-        if not argument:
-            return cls.learn_each(sample, names, argument)[0]
-        if re.fullmatch(r"[0-9]{1,9}", argument):
-            if not 1 <= int(argument) <= limits.BINS:
-                raise OptionError(f"bins({argument}): choose 1 to {limits.BINS:,} bins. {_USAGE}")
-            cuts = equal_frequency_cuts(sample.numbers(name), int(argument))
-        else:
-            cuts, bin_names = _typed_cuts(argument)
-        return cls.count(sample, name, cuts, bin_names, sample.settings.counts_blanks(name))
+        (feature,) = cls.learn_each(sample, names, argument)
+        return feature
 
     @classmethod
     def learn_each(cls, sample: Sample, names: list[str], argument: str) -> Sequence[Self]:
         if argument:
-            return super().learn_each(sample, names, argument)
-        return [
-            cls.count(sample, name, cuts, [], sample.settings.counts_blanks(name))
-            for name, cuts in zip(names, entropy_cuts([*map(sample.numbers, names)]), strict=True)
-        ]
+            return [cls.count(sample, name, *_asked_cuts(sample, name, argument)) for name in names]
+        learned = entropy_cuts([*map(sample.numbers, names)])
+        return [cls.count(sample, *pair, []) for pair in zip(names, learned, strict=True)]
 
     @classmethod
-    def count(
-        cls, sample: Sample, name: str, cuts: Floats, bin_names: list[str], with_blanks: bool
-    ) -> Self:
+    def count(cls, sample: Sample, name: str, cuts: Floats, bin_names: list[str]) -> Self:
         numbers = sample.numbers(name)
         counts = numbers.counts_up_to(np.array(upper_edges(cuts))).T
         counts[1:] = counts[1:] - counts[:-1]
-        if with_blanks and sum(map(len, numbers.values)) < sample.table.size:
+        if (
+            sample.settings.counts_blanks(name)
+            and sum(map(len, numbers.values)) < sample.table.size
+        ):
             blanks = np.maximum(sample.class_counts - numbers.counts, 0)
             counts = np.vstack([counts, blanks])
         return cls(name, sample.settings, counts, cuts, bin_names)
@@ -146,6 +136,14 @@ class Bins(Counted):
 
     def landmarks(self) -> Floats:
         return np.append(self.cuts, self.cuts[-1:] + np.abs(self.cuts[-1:]) + 1)
+
+
+def _asked_cuts(sample: Sample, name: str, argument: str) -> tuple[Floats, list[str]]:
+    if not re.fullmatch(r"[0-9]{1,9}", argument):
+        return _typed_cuts(argument)
+    if not 1 <= int(argument) <= limits.BINS:
+        raise OptionError(f"bins({argument}): choose 1 to {limits.BINS:,} bins. {_USAGE}")
+    return equal_frequency_cuts(sample.numbers(name), int(argument)), []
 
 
 def _typed_cuts(argument: str) -> tuple[Floats, list[str]]:

@@ -43,7 +43,7 @@ def views_of(feature: Feature, sample: Sample, plan: Plan) -> list[View]:
         return [View(feature, argument=plan.get(name, ("", ""))[1])]
     numbers = sample.numbers(name)
     cuts = equal_frequency_cuts(numbers, _BINS)
-    views = [View(Bins.count(sample, name, cuts, [], sample.settings.counts_blanks(name)), 0.0)]
+    views = [View(Bins.count(sample, name, cuts, []), 0.0)]
     if isinstance(feature, Bins) and len(feature.cuts) >= _MANY_CUTS:
         views.append(View(feature, 0.0))
     knots = np.unique(
