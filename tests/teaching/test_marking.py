@@ -169,6 +169,23 @@ def test_dates_text_and_formulas_without_values(xlnb_command):
     assert [lost(row) for row in marks(xlnb_command)[0]] == [0, 0, 0]
 
 
+def test_answers_are_found_in_moved_columns(xlnb_command):
+    ways = [
+        lambda row, first: row[::-1],
+        lambda row, first: [*row[:first], None, *row[first:]],
+        lambda row, first: [*row[:first], row[first + 1], row[first], *row[first + 2 :]],
+        lambda row, first: [*row[:first], None, *row[first:], row[first]],
+    ]
+    for path, way in zip(exercise(xlnb_command, len(ways)), ways, strict=True):
+        hand_in(path, solve(path))
+        rows = sheets.values(Path("back", path.name))["Exercise"]
+        first = sheets.find(rows, "Step")[1] + 2
+        sheets.write_sheet(Path("back", path.name), [way(row, first) for row in rows])
+    rows, result = marks(xlnb_command)
+    assert [row["Share"] for row in rows] == ["1", "1", "1", ""]
+    assert "Student 004.xlsx: Its columns have moved" in result.err
+
+
 def test_trouble_with_some_files_does_not_stop_the_rest(xlnb_command):
     first, second, _ = exercise(xlnb_command, 3)
     xlnb_command("exercise", "--students", "1", "--seed", "6", "-o", "other")

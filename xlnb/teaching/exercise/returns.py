@@ -2,20 +2,24 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from operator import contains
 from pathlib import Path
+from statistics import mode
 from typing import Any
 
 import formualizer
 
-from xlnb.cells.values import name_of, read_cell
+from xlnb.cells.values import key_of, name_of, read_cell
 from xlnb.errors import FileError, XlnbError
 from xlnb.files.read import WORKBOOKS, sheets_of
 from xlnb.teaching.exercise.generate import CODE_PREFIX
 from xlnb.teaching.exercise.paper import Paper
-from xlnb.teaching.exercise.worksheet import ANSWER_OFFSET, tag
+from xlnb.teaching.exercise.worksheet import ANSWER_OFFSET, STEP_HEADER, tag
+from xlnb.types import RawGrid
+from xlnb.workbook.addresses import Place
 from xlnb.workbook.recalc.arrays import calculate
 
 _ARITHMETIC = re.compile(r"[-+*/^()\d.eE% ]{1,200}")
@@ -74,25 +78,45 @@ def _read(path: Path, papers: dict[str, Paper]) -> tuple[str, dict[str, Any]]:
         }
         codes = [text for text in places if text.startswith(CODE_PREFIX)]
         if len(codes) == 1 and codes[0] in papers:
-            cells: dict[str, Any] = {}
-            for line in papers[codes[0]].lines:
-                if tag(line) not in places:
-                    raise FileError(f"Its line {tag(line)} has been removed.")
-                row, column = places[tag(line)]
-                cells |= {
-                    id_: cell
-                    for id_, cell in zip(
-                        line.ids, grid[row][column + ANSWER_OFFSET :], strict=False
-                    )
-                    if name_of(cell) or cell == "#N/A"
-                }
-            return codes[0], cells
+            return codes[0], _answers(papers[codes[0]], grid, places)
         is_foreign |= len(codes) == 1
     raise FileError(
         "It belongs to another exercise or key."
         if is_foreign
         else "It is not one of the exercise's worksheets."
     )
+
+
+def _answers(paper: Paper, grid: RawGrid, places: dict[str, Place]) -> dict[str, Any]:
+    for line in paper.lines:
+        if tag(line) not in places:
+            raise FileError(f"Its line {tag(line)} has been removed.")
+    tags = [places[tag(line)] for line in paper.lines]
+    offsets = _class_offsets(paper, grid, mode(column for _, column in tags))
+    cells = {
+        id_: grid[row][column + offset]
+        for line, (row, column) in zip(paper.lines, tags, strict=True)
+        for id_, offset in zip(line.ids, offsets, strict=False)
+        if 0 <= column + offset < len(grid[row])
+    }
+    return {id_: cell for id_, cell in cells.items() if name_of(cell) or cell == "#N/A"}
+
+
+def _class_offsets(paper: Paper, grid: RawGrid, tag_column: int) -> Sequence[int]:
+    """How far each class's answers stand from the tags. Columns may have been added or moved."""
+    usual = range(ANSWER_OFFSET, ANSWER_OFFSET + len(paper.classes))
+    wanted = [key_of(read_cell(value)) for value in paper.classes]
+    for row in (row for row in grid if STEP_HEADER in row):
+        keys = [key_of(read_cell(cell)) for cell in row]
+        found = [[at - tag_column for at, key in enumerate(keys) if key == each] for each in wanted]
+        # The data's own header shares this row, and may hold the name of a class.
+        if all(map(contains, found, usual)):
+            break
+        if all(len(offsets) == 1 for offsets in found):
+            return [offset for (offset,) in found]
+        if all(found):
+            raise FileError("Its columns have moved, and a class heads more than one of them.")
+    return usual
 
 
 def numbers_meant(cell: Any) -> list[float]:

@@ -11,6 +11,8 @@ from xlnb.workbook.style import BAD, GOOD
 
 # On a line, the answers start this many columns to the right of its tag.
 ANSWER_OFFSET = 3
+# Marking finds the row of class names by this.
+STEP_HEADER = "Step"
 _SHOWN_AS = {"number": "0.0###", "score": "0.0######", "share": "0.0#%"}
 _HOW_TO_TYPE = (
     "Fill in the yellow cells with fractions (2/9), decimals (0.222), percentages (22.2%) or"
@@ -50,7 +52,7 @@ def student_workbook(paper: Paper, practice: bool) -> bytes:
     page.left = columns + 2
     page.heading("Your working")
     page.line(
-        [None, "Step", None, *paper.classes, *[None, "Hint"] * practice],
+        [None, STEP_HEADER, None, *paper.classes, *[None, "Hint"] * practice],
         ["header left"] * 3 + ["header right wrap"] * size + ["header left"],
     )
     classes = Area(page.row - 1, page.left + ANSWER_OFFSET, 1, size)
