@@ -68,6 +68,7 @@ ENCODED = {
     "excel unicode text": text(CLEAN, "\t", "utf-16"),
     "bom": text(CLEAN, encoding="utf-8-sig"),
     "old mac": text(CLEAN, ending="\r"),
+    "markdown fence": b"```csv\n" + text(CLEAN) + b"```\n",
     "sep line": b"sep=;\n" + text(CLEAN, ";"),
 }
 

@@ -19,6 +19,7 @@ from xlnb.types import Ints, Mask
 _HEADER_WITHIN = 40
 _SAMPLED_CELLS = 20_000
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?|average:?", re.IGNORECASE)
+_MARKDOWN_FENCE = "```"
 _CHOOSE_ONE = "Choose one with --range or --table."
 
 
@@ -74,6 +75,8 @@ class Located:
         # Lone cells at the end are notes if a gap sets them off, and otherwise sparse rows.
         gaps = np.flatnonzero(np.diff(rows[end - 1 :]) > 1) if end else rows[:0]
         end = end + int(gaps[0]) if len(gaps) else len(rows)
+        if end and self._sheet.row(rows[end - 1])[0] == _MARKDOWN_FENCE:
+            end -= 1
         if end > 1 and self._is_total(rows[:end]):
             end -= 1
         for row in rows[end:][:5]:
