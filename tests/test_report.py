@@ -81,6 +81,16 @@ def test_the_what_if_sheet_follows_the_model_in_libreoffice(
     )
 
 
+def test_a_wide_report_lists_fewer_rows_and_still_judges_them_all(xlnb_command, monkeypatch):
+    monkeypatch.setattr("xlnb.report.details._MOST_SCORED_CELLS", 15 * 40)
+    xlnb_command("report", TITANIC_CSV, "--label", "Survived", "-o", "report.xlsx")
+    book = sheets.values("report.xlsx")
+    rows = book["Scored rows"]
+    assert len(rows) - 1 - sheets.find(rows, "Predicted")[0] == 40
+    assert "These are the first 40;" in str(rows)
+    assert "on 891 rows" in str(book["Summary"])
+
+
 def test_a_model_that_formulas_cannot_express_still_gets_a_report(xlnb_command):
     mixed(60).to_csv("data.csv", index=False)
     xlnb_command(

@@ -88,6 +88,31 @@ def test_formulas(formula, expected):
     assert sheet["A5"].value == approx(expected)
 
 
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("=SUM(jan!A1,MAR!A1)", 1 + 100),
+        # The engine cannot span sheets. If it learns to, it must be given the unnamed ones too.
+        ("=SUM(Jan:Mar!A1)", None),
+        ('=INDIRECT("F"&"eb!A1")', 10),
+    ],
+)
+def test_sheets_that_a_formula_reaches_without_their_exact_names(formula, expected):
+    def months(book, sheet):
+        for at, name in enumerate(["Jan", "Feb", "Mar"]):
+            book.add_worksheet(name).write("A1", 10**at)
+
+    assert computed(workbook({"A5": formula}, months))[0]["A5"].value == expected
+
+
+def test_a_workbook_larger_than_the_engine_takes_by_default():
+    package = Package(workbook({"A5": "=COUNTA('It''s data'!A:A)"}))
+    part = package.worksheets()["It's data"]
+    package.write(part, package.read(part) + b" " * 300_000_000)
+    done = recalculate(package.to_bytes(compress=False))
+    assert done.book.sheets["Work"].value((4, 0)) == 15
+
+
 def test_a_spill_shrinks_and_grows_and_is_stored_as_excel_stores_one():
     def with_column(content, name):
         package = Package(content)

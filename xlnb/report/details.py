@@ -10,6 +10,7 @@ from xlnb.workbook.style import BAD, column_width
 
 _MOST_TABLE_ROWS = 200
 _MOST_SCORED_ROWS = 100_000
+_MOST_SCORED_CELLS = 2_000_000
 _SAMPLED_ROWS = 200
 
 
@@ -69,7 +70,8 @@ def lay_scored_rows(book: Builder, findings: Findings) -> None:
         findings.sample.table,
         findings.outcomes[findings.preset],
     )
-    rows = np.arange(min(table.size, _MOST_SCORED_ROWS))
+    width = len(table.names) + 1 + len(model.classes)
+    rows = np.arange(min(table.size, _MOST_SCORED_ROWS, _MOST_SCORED_CELLS // width))
     names = [name for name in table.names if name != model.label]
     classes = np.array(model.classes, dtype=object)
     columns = [

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import product
+from string import digits
 from typing import NamedTuple, TypeAlias
 
 from xlsxwriter.utility import xl_cell_to_rowcol, xl_range, xl_range_abs
@@ -18,10 +20,16 @@ _CELL = re.compile(CELL)
 
 def place_of(address: str) -> Place:
     if _CELL.fullmatch(address):
-        row, column = xl_cell_to_rowcol(address.upper())
+        letters = address.rstrip(digits)
+        row, column = int(address[len(letters) :]) - 1, _column_of(letters)
         if row < limits.SHEET_ROWS and column < limits.SHEET_COLUMNS:
             return row, column
     raise FileError(f"{quote(address)} is not a cell address such as B3.")
+
+
+@cache
+def _column_of(letters: str) -> int:
+    return int(xl_cell_to_rowcol(f"{letters.upper()}1")[1])
 
 
 def on_sheet(sheet: str, address: str) -> str:

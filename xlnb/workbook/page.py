@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, time, timedelta
-from typing import Any
+from typing import Any, TypeAlias
 
 from xlnb import limits
 from xlnb.errors import clip
@@ -16,6 +16,8 @@ _TALLEST_ROW = 409
 # Within the margins, upright.
 _A4_POINTS = (523, 748)
 _POINTS_PER_CHARACTER = 5.5
+# Where a cell of a line goes: its column, style and span.
+_Slot: TypeAlias = tuple[int, str, int]
 
 
 class Formula(str):
@@ -61,6 +63,10 @@ class Page:
 
     def put(self, row: int, column: int, value: Any, style: str = "", span: int = 1) -> str:
         """Writes one cell, and returns its address."""
+        self._write(row, column, value, style, span)
+        return Area(row, column).absolute
+
+    def _write(self, row: int, column: int, value: Any, style: str, span: int) -> None:
         sheet, look = self.worksheet, self.style(style)
         if span > 1:
             sheet.merge_range(row, column, row, column + span - 1, "", look)
@@ -71,9 +77,9 @@ class Page:
             sheet.write_blank(row, column, None, look)
         elif isinstance(value, bool):
             sheet.write_boolean(row, column, value, self.style(f"{style} truth"))
-        elif isinstance(value, int | float) and math.isfinite(value):
+        elif isinstance(value, (int, float)) and math.isfinite(value):
             sheet.write_number(row, column, value, look)
-        elif isinstance(value, date | time | timedelta):
+        elif isinstance(value, (date, time, timedelta)):
             sheet.write_datetime(row, column, value, self.style(f"{style} date"))
         else:
             text = clip(str(value), limits.CELL_TEXT)
@@ -83,7 +89,6 @@ class Page:
             )
             if "wrap" in style or "prose" in style:
                 self.fit_height(row, text, column, span)
-        return Area(row, column).absolute
 
     def fit_height(self, row: int, text: str, column: int, span: int = 1) -> None:
         room = sum(self.widths[column : column + span]) or 9
@@ -159,16 +164,22 @@ class Page:
         self, cells: Sequence[Any], styles: str | Sequence[str] = "cell", spans: Sequence[int] = ()
     ) -> list[str]:
         """One row from the left. The last style stands for all the remaining cells."""
-        styles = [styles] if isinstance(styles, str) else styles
-        column, addresses = self.left, []
-        for at, cell in enumerate(cells):
+        slots = self._slots(len(cells), [styles] if isinstance(styles, str) else styles, spans)
+        self._write_line(cells, slots)
+        return [Area(self.row - 1, column).absolute for column, _, _ in slots]
+
+    def _slots(self, count: int, styles: Sequence[str], spans: Sequence[int]) -> list[_Slot]:
+        column, slots = self.left, []
+        for at in range(count):
             span = spans[at] if at < len(spans) else 1
-            addresses.append(
-                self.put(self.row, column, cell, styles[min(at, len(styles) - 1)], span)
-            )
+            slots.append((column, styles[min(at, len(styles) - 1)], span))
             column += span
-        self.skip()
-        return addresses
+        return slots
+
+    def _write_line(self, cells: Sequence[Any], slots: list[_Slot]) -> None:
+        row = self.skip()
+        for cell, (column, style, span) in zip(cells, slots, strict=False):
+            self._write(row, column, cell, style, span)
 
     def table(
         self,
@@ -184,8 +195,9 @@ class Page:
         ]
         self.line(header, [f"header wrap {word}" for word in aligned], spans)
         looks = [f"cell {word} {style}" for word, style in zip(aligned, styles, strict=True)]
+        slots = self._slots(max(map(len, rows), default=0), looks, spans)
         for row in rows:
-            self.line(row, looks, spans)
+            self._write_line(row, slots)
         return Area(self.row - len(rows), self.left, len(rows), len(header))
 
     def entry(self, label: str, value: Any, style: str = "input", span: int = 1) -> str:

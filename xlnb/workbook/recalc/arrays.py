@@ -109,11 +109,16 @@ class Elementwise:
         )
 
 
-def calculate(formulas: list[str]) -> list[Any]:
-    """The values of formulas that refer to no cells."""
+def on_one_thread() -> Any:
+    """The engine's threads would only queue for Python, which every formula calls."""
     config = formualizer.EvaluationConfig()
     config.enable_parallel = False
-    scratch = formualizer.Workbook(config=formualizer.WorkbookConfig(eval_config=config))
+    return formualizer.WorkbookConfig(eval_config=config)
+
+
+def calculate(formulas: list[str]) -> list[Any]:
+    """The values of formulas that refer to no cells."""
+    scratch = formualizer.Workbook(config=on_one_thread())
     scratch.add_sheet("scratch")
     scratch.set_temporal_egress("serial")
     scratch.set_formulas_batch("scratch", 1, 1, [[formula] for formula in formulas])

@@ -1,8 +1,10 @@
 """Evaluating every formula with formualizer, the NB_* functions included."""
 
 import copy
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import formualizer
@@ -13,7 +15,7 @@ from xlnb.functions import FUNCTIONS
 from xlnb.functions.declare import WorksheetFunction
 from xlnb.workbook.addresses import Area, Place
 from xlnb.workbook.package import MAIN, xml_bytes
-from xlnb.workbook.recalc.arrays import ERRORS, Elementwise, fitted
+from xlnb.workbook.recalc.arrays import ERRORS, Elementwise, fitted, on_one_thread
 from xlnb.workbook.recalc.book import Book
 from xlnb.workbook.recalc.sheet import ErrorValue, Formula, Sheet, Stored
 from xlnb.workbook.recalc.translate import (
@@ -31,6 +33,11 @@ _BLOCKED = {"type": "Error", "kind": "Spill"}
 _LARGEST_SPILL = 10_000
 _LARGEST_ARRAY = 10_000_000
 _MOST_PASSES = 20
+# The engine's own limits are far below xlnb's. Twice that leaves room for the rewritten formulas.
+_LOAD_LIMITS = dict.fromkeys(
+    ("max_input_bytes", "max_expanded_bytes", "max_part_bytes"), 2 * limits.WORKBOOK_BYTES
+)
+_EMPTY_SHEET = f'<worksheet xmlns="{MAIN[1:-1]}"><sheetData/></worksheet>'.encode()
 
 
 @dataclass
@@ -64,12 +71,10 @@ def _stored(value: Any) -> Stored:
 def _call(function: WorksheetFunction, *arguments: Any) -> Any:
     def plain(argument: Any) -> Any:
         rows = argument if isinstance(argument, list) else [[argument]]
+        if dict not in map(type, chain.from_iterable(rows)):
+            return rows
         return [
-            (
-                row
-                if dict not in map(type, row)
-                else [ERRORS.get(c["kind"], "#VALUE!") if isinstance(c, dict) else c for c in row]
-            )
+            [ERRORS.get(c["kind"], "#VALUE!") if isinstance(c, dict) else c for c in row]
             for row in rows
         ]
 
@@ -147,6 +152,17 @@ class _Engine:
                 self._may_spill.add(formula)
         return translations
 
+    def _unread_parts(self, translations: Iterable[Translation]) -> list[str]:
+        """The sheets that no formula can reach, which the engine is spared."""
+        text = "\n".join(translation.text for translation in translations).casefold()
+        if "indirect(" in text:
+            return []
+        return [
+            part
+            for name, part in self.book.parts.items()
+            if name.replace("'", "''").casefold() not in text
+        ]
+
     def _load(self, translations: dict[Formula, Translation]) -> Any:
         numbers = {formula: at for at, formula in enumerate(self.book.formulas)}
         root = self.book.package.xml(self.book.package.workbook_part)
@@ -156,6 +172,7 @@ class _Engine:
         ):
             root.remove(unused)
         parts = {self.book.package.workbook_part: xml_bytes(root)}
+        parts |= dict.fromkeys(self._unread_parts(translations.values()), _EMPTY_SHEET)
         for name, original in self.book.sheets.items():
             sheet = Sheet(name, copy.deepcopy(original.root), list)
             for formula in original.formulas:
@@ -179,7 +196,9 @@ class _Engine:
             parts[self.book.parts[name]] = xml_bytes(sheet.finished())
         try:
             workbook = formualizer.Workbook.from_bytes(
-                self.book.package.to_bytes(parts, compress=False)
+                self.book.package.to_bytes(parts, compress=False),
+                config=on_one_thread(),
+                load_limits=_LOAD_LIMITS,
             )
             workbook.set_temporal_egress("serial")
             workbook.register_function("XLNB_RESULT", self._record, min_args=2, max_args=2)
