@@ -11,7 +11,7 @@ from xlnb.types import Floats, Grid
 
 
 def _evidence(terms: list[tuple[Feature, float]], sample: Sample, class_count: int) -> Floats:
-    total = np.zeros((sample.table.size, class_count))
+    total = np.zeros((sample.table.size, class_count), order="F")  # as evidence comes
     for feature, weight in terms:
         total += np.maximum(weight * feature.evidence(sample.table), FLOOR)
     return total
@@ -29,12 +29,14 @@ def importance(model: NaiveBayes, sample: Sample) -> Grid:
     everything = model.log_start + _evidence(model.terms, sample, size)
 
     def loss(scores: Floats) -> float:
-        return float(np.average(log_losses(normalized(scores.copy()), truth), weights=weights))
+        return float(
+            np.average(log_losses(normalized(scores.copy(order="F")), truth), weights=weights)
+        )
 
     full_loss, cautions = loss(everything), column_warnings(model, sample)
     prior_loss, rows = loss(np.tile(model.log_start, (len(truth), 1))), []
-    for name in model.inputs:
-        reading = [term for term in model.terms if name in term[0].inputs]
+    for name, readers in model.readers.items():
+        reading = [(feature, weight) for feature, weight in readers if weight]
         rise = loss(everything - _evidence(reading, sample, size)) - full_loss
         # A tuned weight allows for the other columns, so alone the column's first view counts once.
         first_view = [(feature, 1.0) for feature, _ in reading if feature.kind != "rule"][:1]

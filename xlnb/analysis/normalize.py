@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xlnb.cells.grids import require_rectangle, without_empty_tail
+from xlnb.cells.grids import as_rows, require_rectangle, without_empty_tail
 from xlnb.cells.values import read_cell, text_of
 from xlnb.errors import DataError, quote
 from xlnb.model.pairs import read_number
@@ -13,7 +13,8 @@ def normalize(scores: RawGrid) -> Grid:
     """In the same shape. A lone row or column is one set of scores, as is each row of a block."""
     rows = without_empty_tail(scores)
     require_rectangle(rows)
-    numbers = np.array([[_score(cell) for cell in row] for row in rows] or [[0.0]])
+    rows = rows or [[0.0]]
+    numbers = np.array([_score(cell) for row in rows for cell in row]).reshape(len(rows), -1)
     axis = 0 if numbers.shape[1] == 1 else 1
     largest = np.fmax.reduce(numbers, axis, keepdims=True)
     if (largest == 0).any() or np.isnan(largest).all():
@@ -23,12 +24,16 @@ def normalize(scores: RawGrid) -> Grid:
         )
     shares = numbers / largest
     shares /= np.nansum(shares, axis, keepdims=True).clip(1)
-    return [["" if np.isnan(share) else share for share in row] for row in shares.tolist()]
+    cells = shares.astype(object)
+    cells[np.isnan(shares)] = ""
+    return as_rows(cells)
 
 
 def _score(cell: object) -> float:
     value = read_cell(cell)
-    number = np.nan if value is None else read_number(cell)
+    if value is None:
+        return np.nan
+    number = value if value is cell and type(value) is float else read_number(cell)
     if number is None or number < 0:
         raise DataError(f"A score must be a number, 0 or more, not {quote(text_of(value))}.")
     return number

@@ -71,7 +71,8 @@ def _about(model: NaiveBayes, source: Source) -> tuple[str, list[str]]:
         return "label", [
             f"{_rows(count)} no label and {'was' if count == 1 else 'were'} not trained on."
         ] * bool(count)
-    features = [feature for feature in model.features if source.name in feature.inputs]
+    readers = model.readers.get(source.name, [])
+    features = [feature for feature, _ in readers]
     if not features:
         return "weight" if source.reason == Reason.WEIGHTS else "skip", []
     classes = [text_of(value) for value in model.classes]
@@ -85,9 +86,7 @@ def _about(model: NaiveBayes, source: Source) -> tuple[str, list[str]]:
             remarks.append(f"{_rows(blanks)} a blank here, left out of this column's counts.")
     if model.tuning:
         remarks += [
-            f"{f.name} ({f.kind}) has weight {weight:.3g}."
-            for f, weight in model.terms
-            if f in features
+            f"{f.name} ({f.kind}) has weight {weight:.3g}." for f, weight in readers if weight
         ]
     return ", ".join(dict.fromkeys(feature.kind for feature in features)), remarks
 

@@ -47,3 +47,11 @@ def plain_numbers_in(texts: "pd.Series[str]") -> Mask:
 
 def as_numbers(texts: "pd.Series[str]") -> Floats:
     return np.asarray(texts.astype("float64[pyarrow]").to_numpy(float, na_value=np.nan))
+
+
+def objects_with_numbers(texts: "pd.Series[str]") -> NDArray[Any]:
+    """The cells, with a float for each that spells a plain number."""
+    is_number = plain_numbers_in(texts)
+    cells = objects(texts.mask(is_number)).copy()
+    cells[is_number] = as_numbers(texts[is_number])
+    return cells

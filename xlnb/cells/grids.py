@@ -1,11 +1,12 @@
 """Ranges as hosts hand them over: scalars, flat lists or rows, often with spare blanks."""
 
+import gc
 from collections.abc import Sequence
 from typing import Any
 
 from xlnb.cells.values import Fault, read_cell
 from xlnb.errors import DataError, OptionError, quote
-from xlnb.types import RawGrid
+from xlnb.types import Grid, RawGrid
 
 _SEQUENCES = (list, tuple)
 
@@ -16,6 +17,18 @@ def as_grid(argument: Any) -> RawGrid:
     if argument and isinstance(argument[0], _SEQUENCES):
         return argument
     return [argument]
+
+
+def as_rows(block: Any) -> Grid:
+    """An array as lists, with the garbage collector paused: it would keep walking the input."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        rows: Grid = block.tolist()
+    finally:
+        if was_enabled:
+            gc.enable()
+    return rows
 
 
 def is_empty(cell: object) -> bool:

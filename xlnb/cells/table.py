@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from xlnb import limits
+from xlnb.cells import arrow_text
 from xlnb.cells.column import Column
 from xlnb.cells.grids import first_filled_row, is_empty, require_rectangle, without_empty_tail
 from xlnb.cells.packing import range_columns
@@ -154,8 +155,13 @@ class Table:
 
     def sheet_cells(self, at: int, rows: Ints) -> Any:
         """A column's own cells to write to a sheet. Text that spells a plain number is one."""
-        cells = as_objects(self.cells[at].take(rows))
-        if "point" not in self.conventions or str not in map(type, cells):
+        cells = self.cells[at].take(rows)
+        if "point" not in self.conventions:
+            return as_objects(cells)
+        if arrow_text.is_arrow_text(cells):
+            return arrow_text.objects_with_numbers(pd.Series(cells, copy=False))
+        cells = as_objects(cells)
+        if str not in map(type, cells):
             return cells
         return [
             float(cell) if type(cell) is str and PLAIN_NUMBER.fullmatch(cell) else cell

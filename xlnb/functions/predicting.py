@@ -1,6 +1,5 @@
 """Functions that score rows."""
 
-import gc
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from xlnb.analysis.normalize import normalize
-from xlnb.cells.grids import as_grid, is_empty_row, single_cell
+from xlnb.cells.grids import as_grid, as_rows, is_empty_row, single_cell
 from xlnb.cells.rows import OneRow
 from xlnb.errors import FAILURE_PREFIX
 from xlnb.functions.arguments import read_model
@@ -70,7 +69,7 @@ def _scored(
     shares, failures = model.score(table)
     empty_rows = table.empty_rows(next(iter(model.inputs), None)).tolist()
     del table  # its memory is needed for the result
-    result = _as_lists(present(shares))
+    result = as_rows(present(shares))
     del shares
     for at, message in failures.items():
         result[at] = [fit(FAILURE_PREFIX + message), *[""] * (len(header) - 1)]
@@ -79,15 +78,3 @@ def _scored(
     if has_header:
         result.insert(0, [fit_cell(cell) for cell in header])
     return result
-
-
-def _as_lists(block: Any) -> Grid:
-    """With the garbage collector paused: each new row would make it walk the input again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        rows: Grid = block.tolist()
-    finally:
-        if was_enabled:
-            gc.enable()
-    return rows

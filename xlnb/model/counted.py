@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from xlnb.cells.rows import OneRow, Rows
-from xlnb.model.feature import Exact, Feature, exact_share, log, smoothed_shares
+from xlnb.model.feature import Exact, Feature, exact_share, log, share_text, smoothed_shares
 from xlnb.types import Cell, Floats, Grid, Ints
 
 # What R's e1071 puts in place of a zero factor.
@@ -24,7 +24,7 @@ def count_table(groups: list[Cell], counts: Floats, alpha: float, show: str) -> 
         totals = counts.sum(axis=0).tolist()
         entries = [
             [
-                exact_share(count, total, alpha, len(groups)).text
+                share_text(count, total, alpha, len(groups))
                 for count, total in zip(row, totals, strict=True)
             ]
             for row in counts.tolist()

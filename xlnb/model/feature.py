@@ -26,15 +26,21 @@ class Exact(NamedTuple):
     value: Fraction
 
 
-def exact_share(count: float, total: float, alpha: float, size: int) -> Exact:
+def share_text(count: float, total: float, alpha: float, size: int) -> str:
     """(count + alpha) / (total + alpha × size), unreduced."""
     if not total + alpha * size:
-        return Exact(f"1/{size}", Fraction(1, size))
-    top, bottom, added = (Fraction(text_of(float(number))) for number in (count, total, alpha))
+        return f"1/{size}"
     over, under = text_of(float(count)), text_of(float(total))
     if alpha:
         over, under = f"({over}+{text_of(alpha)})", f"({under}+{text_of(alpha * size)})"
-    return Exact(f"{over}/{under}", (top + added) / (bottom + added * size))
+    return f"{over}/{under}"
+
+
+def exact_share(count: float, total: float, alpha: float, size: int) -> Exact:
+    top, bottom, added = (Fraction(text_of(float(number))) for number in (count, total, alpha))
+    under = bottom + added * size
+    value = (top + added) / under if under else Fraction(1, size)
+    return Exact(share_text(count, total, alpha, size), value)
 
 
 def smoothed_shares(counts: Floats, alpha: float) -> Floats:

@@ -96,14 +96,13 @@ class NaiveBayes:
         """The log score of a row about which nothing is known."""
         return log(self.prior) + (self.tuning.log_bias if self.tuning else 0.0)
 
+    @property
+    def _weights(self) -> list[float]:
+        return self.tuning.weights if self.tuning else [1.0] * len(self.features)
+
     @cached_property
     def terms(self) -> list[tuple[Feature, float]]:
-        weights = self.tuning.weights if self.tuning else [1.0] * len(self.features)
-        return [
-            (feature, weight)
-            for feature, weight in zip(self.features, weights, strict=True)
-            if weight
-        ]
+        return [term for term in zip(self.features, self._weights, strict=True) if term[1]]
 
     @cached_property
     def inputs(self) -> dict[str, bool]:
@@ -144,11 +143,21 @@ class NaiveBayes:
             else _with_settings(self, with_scoring_options(self.settings, options))
         )
 
+    @cached_property
+    def readers(self) -> dict[str, list[tuple[Feature, float]]]:
+        """For each column used, the features that read it and their weights, even those of 0."""
+        readers: dict[str, list[tuple[Feature, float]]] = {name: [] for name in self.inputs}
+        for feature, weight in zip(self.features, self._weights, strict=True):
+            for name in feature.inputs:
+                readers[name].append((feature, weight))
+        return readers
+
     def features_of(self, column: str) -> list[Feature]:
         """The features that go by this name, or else those that read this column."""
         key = fold(column)
-        found = [feature for feature in self.features if fold(feature.name) == key]
-        found = found or [feature for feature in self.features if key in map(fold, feature.inputs)]
+        readers = [feature for feature, _ in self.readers.get(self.folded_names.get(key, ""), ())]
+        named = (feature for feature in readers or self.features if fold(feature.name) == key)
+        found = list(named) or readers
         if found:
             return found
         if key in self.folded_names:

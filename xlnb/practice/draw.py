@@ -13,7 +13,7 @@ from xlnb.errors import DataError, OptionError
 from xlnb.model.counted import Counted
 from xlnb.practice.pool import MOST_VALUES, Pool
 from xlnb.practice.variant import Variant
-from xlnb.types import Floats
+from xlnb.types import Floats, Ints
 
 T = TypeVar("T")
 
@@ -68,10 +68,11 @@ def draw(pool: Pool, topic: str, alpha: float, seed: str, taken: Container[str] 
     dice, has_repeated = _Dice(f"{topic}/{seed}"), False
     for _ in range(_TABLES_TRIED):
         names = _columns(pool, topic, dice)
-        variant = _table(pool, topic, names, alpha, dice)
+        usable = pool.complete_rows(names)
+        variant = _table(pool, usable, topic, names, alpha, dice)
         for _ in range(_QUERIES_TRIED if variant else 0):
             assert variant is not None
-            variant.query = _query(pool, variant, dice)
+            variant.query = _query(pool, usable, variant, dice)
             if _shows_its_point(variant):
                 if fingerprint(variant) not in taken:
                     return variant
@@ -107,14 +108,15 @@ def _columns(pool: Pool, topic: str, dice: _Dice) -> list[str]:
     return [names[at] for at in sorted(dice.places(len(names), wanted))] + last
 
 
-def _table(pool: Pool, topic: str, names: list[str], alpha: float, dice: _Dice) -> Variant | None:
-    usable = pool.complete_rows(names)
+def _table(
+    pool: Pool, usable: Ints, topic: str, names: list[str], alpha: float, dice: _Dice
+) -> Variant | None:
     # Leaving some rows out is what makes the variants differ.
     size = min(_ROWS.get(topic, _USUAL_ROWS), len(usable) - 1 - len(usable) // 10) - dice.below(
         2 if topic == "text" else 3
     )
     rows = [
-        [*(pool.column(name)[row] for name in names), pool.labels[row]]
+        [*(pool.column(name).at(row) for name in names), pool.labels.at(row)]
         for row in usable[dice.places(len(usable), size)]
     ]
     class_sizes = Counter(map(text_of, (row[-1] for row in rows))).values()
@@ -135,23 +137,22 @@ def _table(pool: Pool, topic: str, names: list[str], alpha: float, dice: _Dice) 
     return Variant(topic, [*names, pool.label], rows, kinds, alpha)
 
 
-def _query(pool: Pool, variant: Variant, dice: _Dice) -> list[Value]:
+def _query(pool: Pool, usable: Ints, variant: Variant, dice: _Dice) -> list[Value]:
     names = variant.header[:-1]
     query = [dice.one(variant.rows)[at] for at in range(len(names))]
-    usable = pool.complete_rows(names)
     elsewhere = usable[dice.below(len(usable))]
     if variant.topic == "text":
         words = " ".join(text_of(row[0]) for row in variant.rows).split()
         return [" ".join(dice.one(words) for _ in range(4))]
     if variant.topic in ("gaussian", "binning"):
-        query[-1] = pool.column(names[-1])[elsewhere]
+        query[-1] = pool.column(names[-1]).at(elsewhere)
     if variant.topic == "missing":
         at = dice.below(len(names))
         seen = {text_of(row[at]) for row in variant.rows}
         column = pool.column(names[at])
         unseen = [
             v
-            for v in (column[dice.below(len(column))] for _ in range(5 * MOST_VALUES))
+            for v in (column.at(dice.below(len(column.usable))) for _ in range(5 * MOST_VALUES))
             if text_of(v) not in seen
         ]
         query[at] = next((value for value in unseen if value is not None), None)

@@ -1,8 +1,10 @@
 """A teacher's table cut down to what can be worked by hand."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +17,7 @@ from xlnb.model.settings import Settings
 from xlnb.model.train import Task, count, prepare
 from xlnb.model.words import Splitter
 from xlnb.practice.scenarios import SCENARIOS
-from xlnb.types import Cell, Ints
+from xlnb.types import Cell, Floats, Ints, Mask
 
 MOST_CLASSES = 3
 MOST_VALUES = 4
@@ -23,26 +25,32 @@ _KEY_WORDS = 8
 _WORDS_PER_TEXT = 5
 
 
+class Cells(NamedTuple):
+    """A column whose cells are made only when drawn, since few of a long table's ever are."""
+
+    usable: Mask
+    make: Callable[[int], Value]
+
+    def at(self, row: int) -> Value:
+        return self.make(row) if self.usable[row] else None
+
+
 @dataclass
 class Pool:
     """Columns of clean values, with None in each cell that an exercise should not use."""
 
     label: str
-    labels: list[Value]
-    categories: dict[str, list[Value]] = field(default_factory=dict)
-    numbers: dict[str, list[Value]] = field(default_factory=dict)
-    texts: dict[str, list[Value]] = field(default_factory=dict)
-    _complete: dict[tuple[str, ...], Ints] = field(default_factory=dict)
+    labels: Cells
+    categories: dict[str, Cells] = field(default_factory=dict)
+    numbers: dict[str, Cells] = field(default_factory=dict)
+    texts: dict[str, Cells] = field(default_factory=dict)
 
-    def column(self, name: str) -> list[Value]:
+    def column(self, name: str) -> Cells:
         return self.categories.get(name) or self.numbers.get(name) or self.texts[name]
 
     def complete_rows(self, names: list[str]) -> Ints:
-        key = tuple(sorted(names))
-        if key not in self._complete:
-            rows = zip(self.labels, *map(self.column, names), strict=True)
-            self._complete[key] = np.flatnonzero([None not in row for row in rows])
-        return self._complete[key]
+        columns = self.labels, *map(self.column, names)
+        return np.flatnonzero(np.logical_and.reduce([cells.usable for cells in columns]))
 
 
 @cache
@@ -64,40 +72,45 @@ def pool_of(task: Task) -> Pool:
                 feature.groups, np.asarray(feature.places(sample.table)), MOST_VALUES
             )
         elif isinstance(feature, Text):
-            codes, values = sample.table.column(feature.name).levels
-            shortened = _key_words_only(feature, values)
-            pool.texts[feature.name] = [shortened.get(code) for code in codes.tolist()]
+            pool.texts[feature.name] = _key_words_only(
+                feature, *sample.table.column(feature.name).levels
+            )
         elif feature.reads_numbers:
-            numbers = sample.table.numbers(feature.name).tolist()
-            pool.numbers[feature.name] = [
-                None if np.isnan(number) else float(f"{number:.3g}") for number in numbers
-            ]
+            pool.numbers[feature.name] = _rounded(sample.table.numbers(feature.name))
     if len(pool.categories) < 2:
-        for name, cells in pool.numbers.items():
-            middle = float(f"{np.nanmedian(np.array(cells, dtype=float)):.3g}")
-            sides = [f"up to {text_of(middle)}", f"over {text_of(middle)}"]
-            pool.categories[f"{name} group"] = [
-                sides[cell > middle] if isinstance(cell, float) else None for cell in cells
-            ]
+        pool.categories |= {
+            f"{name} group": _halves(sample.table.numbers(name)) for name in pool.numbers
+        }
     return pool
 
 
-def _commonest(values: list[Cell], codes: Ints, most: int) -> list[Value]:
-    kept = (
-        (-np.bincount(codes, minlength=len(values))[: len(values)])
-        .argsort(kind="stable")[:most]
-        .tolist()
-    )
-    return [values[code] if code in kept else None for code in codes.tolist()]
+def _three_digits(number: float) -> float:
+    return float(f"{number:.3g}")
 
 
-def _key_words_only(feature: Text, values: list[Value]) -> dict[int, str]:
+def _rounded(numbers: Floats) -> Cells:
+    return Cells(~np.isnan(numbers), lambda row: _three_digits(numbers[row]))
+
+
+def _halves(numbers: Floats) -> Cells:
+    low, high = (np.nanquantile(numbers, 0.5, method=side) for side in ("lower", "higher"))
+    middle = _three_digits((_three_digits(low) + _three_digits(high)) / 2)
+    sides = [f"up to {text_of(middle)}", f"over {text_of(middle)}"]
+    return Cells(~np.isnan(numbers), lambda row: sides[_three_digits(numbers[row]) > middle])
+
+
+def _commonest(values: list[Cell], codes: Ints, most: int) -> Cells:
+    counts = np.bincount(codes, minlength=len(values))[: len(values)]
+    kept = (-counts).argsort(kind="stable")[:most]
+    return Cells(np.isin(codes, kept), lambda row: values[codes[row]])
+
+
+def _key_words_only(feature: Text, codes: Ints, values: list[Value]) -> Cells:
     spread = np.ptp(feature.shares, axis=1) * np.ptp(np.log(feature.shares + 1e-9), axis=1)
     keys = {feature.words[at] for at in (-spread).argsort(kind="stable")[:_KEY_WORDS]}
     found: dict[int, list[str]] = defaultdict(list)
     for source, word in Splitter()(values).occurrences():
         if word in keys:
             found[source].append(word)
-    return {
-        source: " ".join(kept[:_WORDS_PER_TEXT]) for source, kept in found.items() if len(kept) > 1
-    }
+    usable = np.isin(codes, [source for source, kept in found.items() if len(kept) > 1])
+    return Cells(usable, lambda row: " ".join(found[codes[row]][:_WORDS_PER_TEXT]))

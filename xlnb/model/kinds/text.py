@@ -18,7 +18,7 @@ from xlnb.cells.values import fold, text_of
 from xlnb.errors import clip, quote, unknown_name
 from xlnb.model.block import Block, Line, damaged
 from xlnb.model.counted import count_table, exact_product
-from xlnb.model.feature import Exact, Feature, exact_share, log, smoothed_shares
+from xlnb.model.feature import Exact, Feature, exact_share, log, share_text, smoothed_shares
 from xlnb.model.sample import Sample
 from xlnb.model.settings import Settings
 from xlnb.model.words import Splitter, Words
@@ -196,10 +196,7 @@ class Text(Feature):
             entries = self.shares.tolist()
             if show == "fraction":
                 entries = [
-                    [
-                        exact_share(*pair, alpha, 2).text
-                        for pair in zip(row, self.texts, strict=True)
-                    ]
+                    [share_text(*pair, alpha, 2) for pair in zip(row, self.texts, strict=True)]
                     for row in self.counts
                 ]
             return [[word, *row] for word, row in zip(self.words, entries, strict=True)]
