@@ -93,12 +93,16 @@ def _packed_numbers(cells: Sequence[Any]) -> bytes | None:
             content = _packed("d", cells)
         except struct.error:
             return None
-    # TRUE and FALSE have passed for 1 and 0.
-    numbers = np.frombuffer(content)
-    is_suspect = len(cells) < _FEW_CELLS or np.count_nonzero((numbers == 0) | (numbers == 1))
-    if is_suspect and not TRUTH_TYPES.isdisjoint(dict(groupby(cells, type))):
-        return None
-    return content
+    return None if _hold_truth(cells, np.frombuffer(content)) else content
+
+
+def _hold_truth(cells: Sequence[Any], numbers: Floats) -> bool:
+    """Whether TRUE or FALSE has passed for 1 or 0."""
+    if len(cells) >= _FEW_CELLS:
+        (suspects,) = ((numbers == 0) | (numbers == 1)).nonzero()
+        if len(suspects) < len(cells) / 5:
+            cells = [cells[at] for at in suspects.tolist()]
+    return not TRUTH_TYPES.isdisjoint(dict(groupby(cells, type)))
 
 
 class RangeColumn:
