@@ -1,5 +1,6 @@
 import contextlib
 import io
+import re
 import zipfile
 
 import openpyxl
@@ -14,8 +15,10 @@ from tests.support import office, sheets
 from tests.support.data import ROOT, TENNIS, grid_of, titanic
 from xlnb.workbook.package import Package
 from xlnb.workbook.recalc import recalculate
+from xlnb.workbook.recalc.sheet import Sheet
 
 NO = 3025 / 4201
+PLACES = st.tuples(st.integers(1, 8), st.integers(0, 6))
 
 
 def workbook(formulas, setup=lambda book, sheet: None):
@@ -111,6 +114,41 @@ def test_a_workbook_larger_than_the_engine_takes_by_default():
     package.write(part, package.read(part) + b" " * 300_000_000)
     done = recalculate(package.to_bytes(compress=False))
     assert done.book.sheets["Work"].value((4, 0)) == 15
+
+
+def test_too_many_cells_are_refused_only_where_a_formula_needs_them(monkeypatch):
+    monkeypatch.setattr("xlnb.limits.CALCULATED_CELLS", 74)
+    assert computed(workbook({"A5": "=LEN(A1)"}))[0]["A5"].value == 5
+    with pytest.raises(xlnb.XlnbError, match=r"It's data.*: 75, and the limit is 74"):
+        recalculate(workbook({"A5": "=ROWS(Days[Play])"}))
+
+
+def test_cells_and_rows_without_addresses():
+    package = Package(workbook({"E1": "=LEN(A1&B1)", "A2": "=NB_NORMALIZE({1;3})"}))
+    part = package.worksheets()["Work"]
+    package.write(part, re.sub(rb' r="([ABD]1|A2|\d)"', b"", package.read(part)))
+    sheet, _ = computed(package.to_bytes())
+    assert [sheet[cell].value for cell in ("E1", "A2", "A3")] == [9, 0.25, 0.75]
+
+
+@given(st.lists(st.tuples(PLACES, st.none() | st.floats(0, 9), st.booleans()), max_size=12))
+def test_changes_land_in_order_and_a_trial_leaves_no_trace(changes):
+    package = Package(workbook({"C3": ("=1+1", 2), "B6": ("=2+2", 4)}))
+    part = package.worksheets()["Work"]
+    sheet = Sheet("Work", package.xml(part), list)
+    expected = {(2, 2): 2, (5, 1): 4}
+    for place, value, is_trial in changes:
+        with sheet.cells.trial() if is_trial else contextlib.nullcontext():
+            sheet.store(place, value)
+            sheet.cells.finished()
+        expected |= {} if is_trial else {place: value}
+    package.write(part, sheet.cells.finished())
+    # In this mode, openpyxl trusts the stated size and the order of the rows.
+    book = openpyxl.load_workbook(io.BytesIO(package.to_bytes()), read_only=True, data_only=True)
+    cells = [cell for row in book["Work"].iter_rows(2) for cell in row if cell.value is not None]
+    assert {(cell.row - 1, cell.column - 1): cell.value for cell in cells} == {
+        place: value for place, value in expected.items() if value is not None
+    }
 
 
 def test_a_spill_shrinks_and_grows_and_is_stored_as_excel_stores_one():

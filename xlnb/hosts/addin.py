@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lxml import etree
 
+from xlnb import limits
 from xlnb.errors import FileError
 from xlnb.files.output import Output, write_all
 from xlnb.hosts import vba
@@ -57,13 +58,13 @@ def build(interpreter: str) -> bytes:
         strict=True,
     ):
         sheet.store(place, value if value != "" else None)
-    for cell in sheet.cells.values():
+    for cell in data.iter(f"{MAIN}c"):
         if cell.get("t") == "str":  # that type is for a formula's result
             text = cell.findtext(f"{MAIN}v")
             cell[:] = [cell.makeelement(f"{MAIN}is")]
             etree.SubElement(cell[0], f"{MAIN}t").text = text
             cell.set("t", "inlineStr")
-    package.write(part, sheet.finished())
+    package.write(part, sheet.cells.finished())
     return package.to_bytes()
 
 
@@ -74,8 +75,7 @@ def read_settings(path: Path) -> dict[str, object]:
         sheet = Sheet(vba.PROJECT, package.xml(package.worksheets()[f"{vba.PROJECT}.conf"]), list)
         return {
             str(sheet.value((row, 0))): sheet.value((row, 1))
-            for row, column in sheet.cells
-            if column == 0
+            for row, _ in sheet.cells.within(Area(0, 0, limits.SHEET_ROWS))
         }
     except (OSError, FileError, KeyError):
         return {}

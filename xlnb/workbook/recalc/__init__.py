@@ -35,7 +35,7 @@ class Recalculated:
 
     def to_bytes(self) -> bytes:
         for name, sheet in self.book.sheets.items():
-            self.book.package.write(self.book.parts[name], sheet.finished())
+            self.book.package.write(self.book.parts[name], sheet.cells.finished())
         return self.book.package.to_bytes()
 
 
@@ -58,7 +58,7 @@ def recalculate(content: bytes, keep_volatile: bool = False) -> Recalculated:
         _note_problems(formula, rows, done)
     # All old spills go before any new one lands, since one may grow where another shrank.
     for formula, _ in results:
-        for place in formula.sheet.within(formula.area)[1:]:
+        for place in formula.sheet.cells.within(formula.area)[1:]:
             formula.sheet.store(place, None)
     for formula, rows in results:
         _store(book, formula, rows)
@@ -98,11 +98,11 @@ def _store(book: Book, formula: Formula, rows: list[list[Stored]]) -> None:
         sheet.store(place, value)
     if area == formula.area:
         return
-    cell = sheet.cells[formula.place]
+    cell = sheet.cells.to_change(formula.place)
     if cell[0].get("t") == "shared":
         # An array formula cannot lend its text to other cells, so each gets its own.
         for other in sheet.formulas:
-            if sheet.cells[other.place][0].get("t") == "shared" and other.text:
+            if sheet.cells.to_change(other.place)[0].get("t") == "shared" and other.text:
                 sheet.set_formula(other.place, other.text)
     cell[0].set("t", "array")
     cell[0].set("ref", area.address)

@@ -4,6 +4,8 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from xlnb import limits
+from xlnb.errors import quote
 from xlnb.workbook.addresses import Area
 from xlnb.workbook.package import MAIN, Package, parse_xml
 from xlnb.workbook.recalc.sheet import Formula, Sheet, rich_text, unescaped
@@ -48,12 +50,14 @@ class Book:
             return [rich_text(item) for part in parts for item in package.xml(part)]
 
         # Only sheets with formulas: the engine reads the rest itself, much faster.
-        contents = ((name, package.read(part)) for name, part in self.parts.items())
-        self.sheets = {
-            name: Sheet(name, parse_xml(xml), shared_strings)
-            for name, xml in contents
-            if _FORMULA_TAG.search(xml)
-        }
+        self.sheets: dict[str, Sheet] = {}
+        self._cell_counts: dict[str, int] = {}
+        for name, part in self.parts.items():
+            xml = package.read(part)
+            self._cell_counts[name] = xml.count(b"<c ")
+            if _FORMULA_TAG.search(xml):
+                self.require_few_cells(name)
+                self.sheets[name] = Sheet(name, parse_xml(xml), shared_strings)
         self.formulas: list[Formula] = [
             formula for sheet in self.sheets.values() for formula in sheet.formulas
         ]
@@ -71,3 +75,11 @@ class Book:
             ): (name.text or "")
             for name in root.iter(f"{MAIN}definedName")
         }
+
+    def require_few_cells(self, name: str) -> None:
+        limits.require_at_most(
+            limits.CALCULATED_CELLS,
+            self._cell_counts[name],
+            f"cells to calculate with on the sheet {quote(name)}",
+            "Calculate and save it in Excel, or save the data as CSV.",
+        )

@@ -1,7 +1,5 @@
 """Evaluating every formula with formualizer, the NB_* functions included."""
 
-import copy
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
@@ -152,51 +150,53 @@ class _Engine:
                 self._may_spill.add(formula)
         return translations
 
-    def _unread_parts(self, translations: Iterable[Translation]) -> list[str]:
-        """The sheets that no formula can reach, which the engine is spared."""
-        text = "\n".join(translation.text for translation in translations).casefold()
-        if "indirect(" in text:
-            return []
-        return [
-            part
-            for name, part in self.book.parts.items()
-            if name.replace("'", "''").casefold() not in text
-        ]
-
-    def _load(self, translations: dict[Formula, Translation]) -> Any:
-        numbers = {formula: at for at, formula in enumerate(self.book.formulas)}
-        root = self.book.package.xml(self.book.package.workbook_part)
+    def _input(self, translations: dict[Formula, Translation]) -> bytes:
+        """The workbook as the engine gets it, without the sheets that no formula can reach."""
+        book, package = self.book, self.book.package
+        root = package.xml(package.workbook_part)
         for unused in (
             *root.findall(f"{MAIN}definedNames"),
             *root.findall(f"{MAIN}externalReferences"),
         ):
             root.remove(unused)
-        parts = {self.book.package.workbook_part: xml_bytes(root)}
-        parts |= dict.fromkeys(self._unread_parts(translations.values()), _EMPTY_SHEET)
-        for name, original in self.book.sheets.items():
-            sheet = Sheet(name, copy.deepcopy(original.root), list)
-            for formula in original.formulas:
-                if formula not in translations:
-                    sheet.set_formula(formula.place, None)
-                    if original.value(formula.place) is None:
-                        sheet.store(formula.place, ErrorValue("#NAME?"))
-                    continue
-                # A stored spill would block the new one.
-                for place in sheet.within(formula.area):
-                    sheet.store(place, None)
-                text = translations[formula].text.replace(FORMULA_NUMBER, str(numbers[formula]))
-                sheet.set_formula(formula.place, f"XLNB_RESULT({numbers[formula]},{text})")
-            for formula, rows in self._laid_down.items():
-                if formula.sheet is original:
-                    cells = (cell for row in rows for cell in row)
-                    for place, cell in zip(
-                        Area(*formula.place, len(rows), len(rows[0])).places(), cells, strict=True
-                    ):
-                        sheet.store(place, _stored(cell))
-            parts[self.book.parts[name]] = xml_bytes(sheet.finished())
+        parts = {package.workbook_part: xml_bytes(root)}
+        text = "\n".join(translation.text for translation in translations.values()).casefold()
+        numbers = {formula: at for at, formula in enumerate(book.formulas)}
+        for name, part in book.parts.items():
+            if sheet := book.sheets.get(name):
+                with sheet.cells.trial():
+                    self._prepare(sheet, translations, numbers)
+                    parts[part] = xml_bytes(sheet.cells.finished())
+            elif "indirect(" in text or name.replace("'", "''").casefold() in text:
+                book.require_few_cells(name)
+            else:
+                parts[part] = _EMPTY_SHEET
+        return package.to_bytes(parts, compress=False)
+
+    def _prepare(
+        self, sheet: Sheet, translations: dict[Formula, Translation], numbers: dict[Formula, int]
+    ) -> None:
+        for formula in sheet.formulas:
+            if formula not in translations:
+                sheet.set_formula(formula.place, None)
+                if sheet.value(formula.place) is None:
+                    sheet.store(formula.place, ErrorValue("#NAME?"))
+                continue
+            # A stored spill would block the new one.
+            for place in sheet.cells.within(formula.area):
+                sheet.store(place, None)
+            text = translations[formula].text.replace(FORMULA_NUMBER, str(numbers[formula]))
+            sheet.set_formula(formula.place, f"XLNB_RESULT({numbers[formula]},{text})")
+        for formula, rows in self._laid_down.items():
+            if formula.sheet is sheet:
+                area = Area(*formula.place, len(rows), len(rows[0]))
+                for place, cell in zip(area.places(), chain.from_iterable(rows), strict=True):
+                    sheet.store(place, _stored(cell))
+
+    def _load(self, translations: dict[Formula, Translation]) -> Any:
         try:
             workbook = formualizer.Workbook.from_bytes(
-                self.book.package.to_bytes(parts, compress=False),
+                self._input(translations),
                 config=on_one_thread(),
                 load_limits=_LOAD_LIMITS,
             )
@@ -277,7 +277,7 @@ class _Engine:
             place
             for other in sheet.formulas
             if other in self.results
-            for place in sheet.within(other.area)
+            for place in sheet.cells.within(other.area)
         }
         others = [
             Area(*f.place, len(r), len(r[0]))
@@ -290,7 +290,7 @@ class _Engine:
             or any(area.overlaps(other) for other in others)
             or any(
                 place not in spilled and sheet.value(place) is not None
-                for place in sheet.within(area)
+                for place in sheet.cells.within(area)
             )
         )
 
