@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from benchmarks import accuracy, calls, commands, public_speed, scale
+from benchmarks import accuracy, calls, commands, features, public_speed, scale
 
 SECTIONS = {
     "training": calls.training,
@@ -13,6 +13,8 @@ SECTIONS = {
     "public": public_speed.public_speed,
     "xlwings": commands.through_xlwings,
     "commands": commands.beside_a_script,
+    "other-functions": features.other_functions,
+    "other-commands": features.other_commands,
     "memory": commands.memory,
     "growth": commands.growth,
     "scale": scale.scale,

@@ -16,7 +16,7 @@ from benchmarks.timing import against, print_header, print_row, ratio, seconds
 SIZES = (14, 900, 100_000, 1_000_000)
 TEXT = "text"
 TEXT_TARGET = 2
-MOST_CELLS = 20_000_000
+INPUTS = (*SHAPES, TEXT)
 
 
 class Case:
@@ -54,16 +54,13 @@ class Case:
         return TEXT_TARGET if self.is_text else usual
 
 
-def _by_shape_and_size(pairs_of, target, most_cells=MOST_CELLS):
+def _by_shape_and_size(pairs_of, target):
+    def cell(case):
+        return " / ".join(against(case.target(target), ratio(*pair)) for pair in pairs_of(case))
+
     print_header("Input", *(f"{rows:,} rows" for rows in SIZES))
-    for shape in (*SHAPES, TEXT):
-        width = 16 if shape == TEXT else SHAPES[shape].categories + SHAPES[shape].numbers
-        cells = []
-        for rows in SIZES:
-            case = Case.generated(shape, rows) if rows * width <= most_cells else None
-            ratios = [ratio(*pair) for pair in pairs_of(case)] if case else []
-            cells.append(" / ".join(against(case.target(target), each) for each in ratios))
-        print_row(shape, *cells)
+    for shape in INPUTS:
+        print_row(shape, *(cell(Case.generated(shape, rows)) for rows in SIZES))
 
 
 def training_pairs(case):
@@ -115,7 +112,7 @@ def one_row_times(case, calls):
 
 def one_row(calls=50):
     print_header("Input", "Worksheet function", "Its time", "Python, from a one-row DataFrame")
-    for shape in (*SHAPES, TEXT):
+    for shape in INPUTS:
         case = Case.generated(shape, 900)
         (ours, theirs), (in_python, peer_in_python) = one_row_times(case, calls)
         print_row(
@@ -147,4 +144,4 @@ def evaluation_pairs(case):
 
 
 def evaluation():
-    _by_shape_and_size(evaluation_pairs, 10, most_cells=2_000_000)
+    _by_shape_and_size(evaluation_pairs, 10)

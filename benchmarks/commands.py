@@ -9,7 +9,7 @@ from pathlib import Path
 
 import xlsxwriter
 
-from benchmarks.calls import TEXT, Case, scoring_pairs, training_pairs
+from benchmarks.calls import INPUTS, Case, scoring_pairs, training_pairs
 from benchmarks.inputs import LABEL, SHAPES, as_grid, make_frame
 from benchmarks.processes import best_of, python, xlnb
 from benchmarks.timing import against, print_header, print_row
@@ -87,7 +87,7 @@ def _peaks(case):
 
 def memory():
     print_header("Input", "Train, grid", "Train, DataFrame", "Score, grid", "Score, DataFrame")
-    for shape in (*SHAPES, TEXT):
+    for shape in INPUTS:
         print_row(shape, *_peaks(Case.generated(shape, 100_000)))
 
 

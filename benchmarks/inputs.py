@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 LABEL = "label"
+_ROWS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ def fresh(grid):
 
 
 def as_grid(frame):
-    return fresh(
-        [list(frame.columns), *frame.astype(object).where(frame.notna(), None).to_numpy().tolist()]
-    )
+    grid = [list(frame.columns)]
+    for start in range(0, len(frame), _ROWS_AT_ONCE):
+        part = frame[start : start + _ROWS_AT_ONCE]
+        grid += fresh(part.astype(object).where(part.notna(), None).to_numpy().tolist())
+    return grid

@@ -1,5 +1,6 @@
 """Running a program in a new process, for its time and its peak memory."""
 
+import os
 import subprocess
 import sys
 from typing import NamedTuple
@@ -12,6 +13,8 @@ code = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
 sys.exit(code)
 """
+# Without cached bytecode, each start would time the compiling of every library that it imports.
+_WITH_BYTECODE = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
 
 
 class Cost(NamedTuple):
@@ -22,7 +25,7 @@ class Cost(NamedTuple):
 
 def python(*arguments, fails=False, **how):
     command = [sys.executable, "-c", _LAUNCHER, sys.executable, *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True, **how)
+    done = subprocess.run(command, capture_output=True, text=True, env=_WITH_BYTECODE, **how)
     assert bool(done.returncode) == fails, done.stderr
     return Cost(*map(float, done.stdout.split()), done.stderr)
 

@@ -2,12 +2,15 @@
 
 import time
 
+# A turn this long is steady enough to need no second.
+_LONG_TURN = 20
+
 
 def seconds(*contenders, budget=0.5):
-    """The best time of each. They take turns, at least twice, until the budget is spent."""
+    """The best time of each. They take turns until the budget is spent, at least twice if quick."""
     best = [float("inf")] * len(contenders)
     end, turns = time.perf_counter() + budget, 0
-    while turns < 2 or time.perf_counter() < end:
+    while not turns or (turns < 2 and sum(best) < _LONG_TURN) or time.perf_counter() < end:
         for at, contender in enumerate(contenders):
             start = time.perf_counter()
             contender()
