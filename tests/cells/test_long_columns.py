@@ -22,7 +22,9 @@ def counts_of(values, kinds="x=category"):
 
 
 @pytest.mark.parametrize("place", [0, 29_999, 30_000, ROWS - 1])
-@pytest.mark.parametrize(("usual", "odd"), [(1.0, True), (False, 0.0), (2.5, "two"), ("a", 7.0)])
+@pytest.mark.parametrize(
+    ("usual", "odd"), [(1.0, True), (2.5, True), (False, 0.0), (2.5, "two"), ("a", 7.0)]
+)
 def test_one_cell_of_another_type_is_kept_apart(usual, odd, place):
     values = [usual] * ROWS
     values[place] = odd

@@ -40,6 +40,15 @@ def test_predictions_on_standard_output_and_in_files(xlnb_command, tmp_path):
     ]
 
 
+def test_only_plain_numbers_in_a_csv_file_become_numbers_in_a_workbook(xlnb_command, tmp_path):
+    ids = ["007", "12.5", "", "x", "-3", "1234567890123456789"]
+    lines = [",".join(["Id", *TENNIS[0][:4]]), *(f"{id_},sunny,cool,high,TRUE" for id_ in ids)]
+    (tmp_path / "new.csv").write_text("\n".join(lines))
+    xlnb_command("predict", "model.xlsx", "new.csv", "-o", "out.xlsx")
+    written = [row[0] or None for row in sheets.values("out.xlsx")["Predictions"][1:]]
+    assert written == ["007", 12.5, None, "x", -3, "1234567890123456789"]
+
+
 def test_a_row_that_fails_says_so_and_the_rest_are_written(xlnb_command):
     sheets.write_sheet("new.xlsx", [TENNIS[0][:4], ["#REF!", *QUERY[1:]], QUERY])
     assert (

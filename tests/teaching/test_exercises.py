@@ -230,3 +230,12 @@ def test_nb_practice_feeds_the_other_functions():
     assert sum(map(Fraction, udfs.NB_EXPLAIN(smoothed, query, "fraction")[-1][2:])) == 1
     assert udfs.NB_PRACTICE(1, None, "table", TENNIS, "Play")[0][-1] == "Play"
     assert "'laplace'" in failure(udfs.NB_PRACTICE(1, "laplas"))
+
+
+def test_a_table_of_numbers_is_grouped_at_each_median():
+    rows = [[n + 0.001, (n * 7) % 40 + 1.0, "ab"[n < 15]] for n in range(1, 41)]
+    header, *drawn = udfs.NB_PRACTICE(3, "basic", "table", [["x", "z", "y"], *rows], "y")
+    assert header == ["x group", "z group", "y"]
+    # Both columns run from 1 to 40, to three digits.
+    assert {cell for row in drawn for cell in row[:2]} == {"up to 20.5", "over 20.5"}
+    assert ["over 20.5", "b"] not in [row[::2] for row in drawn]
