@@ -233,7 +233,7 @@ def test_nb_practice_feeds_the_other_functions():
 
 
 def test_a_table_of_numbers_is_grouped_at_each_median():
-    rows = [[n + 0.001, (n * 7) % 40 + 1.0, "ab"[n < 15]] for n in range(1, 41)]
+    rows = [[n + 0.001, (n * 7) % 40 + 1.001, "ab"[n < 15]] for n in range(1, 41)]
     header, *drawn = udfs.NB_PRACTICE(3, "basic", "table", [["x", "z", "y"], *rows], "y")
     assert header == ["x group", "z group", "y"]
     # Both columns run from 1 to 40, to three digits.
