@@ -11,6 +11,7 @@ from benchmarks import processes
 from benchmarks.calls import INPUTS, SIZES, Case
 from benchmarks.inputs import LABEL
 from benchmarks.timing import print_header, print_row, seconds
+from xlnb.errors import FAILURE_PREFIX
 
 _STUDENTS = 30
 
@@ -19,8 +20,8 @@ def _functions(case):
     """For each, the worksheet call, and the Python one if there is one."""
     grid, frame = case.grid, case.frame
     model = xlnb.train(frame, LABEL)
-    stored, counts = model.to_grid(), udfs.NB_TABLE(model.to_grid(), None, "count")
-    typed = model.table(show="count")
+    stored = model.to_grid()
+    counts, typed = udfs.NB_TABLE(stored, None, "count"), model.table(show="count")
     # Models merge only if their kinds were set.
     part = xlnb.train(frame, LABEL, kinds=dict.fromkeys(frame.select_dtypes(float), "normal"))
     shares = udfs.NB_PROBA(stored, grid[1:])
@@ -53,7 +54,7 @@ def _functions(case):
 
 def _unless_refused(call):
     result = call()
-    if isinstance(result, list) and str(result[0][0]).startswith("#NB!"):
+    if isinstance(result, list) and str(result[0][0]).startswith(FAILURE_PREFIX):
         raise xlnb.XlnbError(result[0][0])
 
 

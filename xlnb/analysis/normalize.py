@@ -30,10 +30,9 @@ def normalize(scores: RawGrid) -> Grid:
 
 
 def _score(cell: object) -> float:
-    value = read_cell(cell)
-    if value is None:
+    number = read_number(cell)
+    if number is not None and number >= 0:
+        return number
+    if (value := read_cell(cell)) is None:
         return np.nan
-    number = value if value is cell and type(value) is float else read_number(cell)
-    if number is None or number < 0:
-        raise DataError(f"A score must be a number, 0 or more, not {quote(text_of(value))}.")
-    return number
+    raise DataError(f"A score must be a number, 0 or more, not {quote(text_of(value))}.")

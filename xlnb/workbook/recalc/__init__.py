@@ -77,7 +77,7 @@ def _same(stored: Stored, computed: Stored) -> bool:
 
 
 def _note_problems(formula: Formula, rows: list[list[Stored]], done: Recalculated) -> None:
-    area = Area(*formula.place, len(rows), len(rows[0]))
+    area = formula.area_for(rows)
     is_stale = area != formula.area or formula.sheet.value(formula.place) is None
     for place, value in zip(area.places(), chain.from_iterable(rows), strict=True):
         is_stale = is_stale or not _same(formula.sheet.value(place), value)
@@ -93,7 +93,7 @@ def _note_problems(formula: Formula, rows: list[list[Stored]], done: Recalculate
 
 
 def _store(book: Book, formula: Formula, rows: list[list[Stored]]) -> None:
-    sheet, area = formula.sheet, Area(*formula.place, len(rows), len(rows[0]))
+    sheet, area = formula.sheet, formula.area_for(rows)
     for place, value in zip(area.places(), chain.from_iterable(rows), strict=True):
         sheet.store(place, value)
     if area == formula.area:

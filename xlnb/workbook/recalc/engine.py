@@ -114,9 +114,7 @@ class _Engine:
         for formula in self.book.formulas:
             anchor, rows = (formula.sheet.name.casefold(), formula.place), self.results.get(formula)
             if anchor in read and (rows is None or not 1 < _size(rows) <= _LARGEST_SPILL):
-                areas[anchor] = (
-                    Area(*formula.place, len(rows), len(rows[0])) if rows else formula.area
-                )
+                areas[anchor] = formula.area_for(rows) if rows else formula.area
         is_final = (
             areas == self._areas
             and large == self._laid_down
@@ -189,7 +187,7 @@ class _Engine:
             sheet.set_formula(formula.place, f"XLNB_RESULT({numbers[formula]},{text})")
         for formula, rows in self._laid_down.items():
             if formula.sheet is sheet:
-                area = Area(*formula.place, len(rows), len(rows[0]))
+                area = formula.area_for(rows)
                 for place, cell in zip(area.places(), chain.from_iterable(rows), strict=True):
                     sheet.store(place, _stored(cell))
 
@@ -269,7 +267,7 @@ class _Engine:
             self.results.pop(formula, None)
 
     def _is_blocked(self, formula: Formula, rows: list[list[Any]], workbook: Any) -> bool:
-        sheet, area = formula.sheet, Area(*formula.place, len(rows), len(rows[0]))
+        sheet, area = formula.sheet, formula.area_for(rows)
         if _size(rows) <= _LARGEST_SPILL:
             shown = workbook.get_value(sheet.name, area.top + 1, area.left + 1)
             return isinstance(shown, dict) and shown["kind"] == "Spill"
@@ -280,9 +278,7 @@ class _Engine:
             for place in sheet.cells.within(other.area)
         }
         others = [
-            Area(*f.place, len(r), len(r[0]))
-            for f, r in self.results.items()
-            if f.sheet is sheet and f is not formula
+            f.area_for(r) for f, r in self.results.items() if f.sheet is sheet and f is not formula
         ]
         return (
             area.corners[2] >= limits.SHEET_ROWS

@@ -1,7 +1,7 @@
 """One worksheet's XML: its formulas and stored values, read and written in place."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence, Sized
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -57,6 +57,10 @@ class Formula:
     @property
     def address(self) -> str:
         return f"{self.sheet.name}!{Area(*self.place).address}"
+
+    def area_for(self, rows: Sequence[Sized]) -> Area:
+        """Where this result would lie."""
+        return Area(*self.place, len(rows), len(rows[0]))
 
 
 class Sheet:
